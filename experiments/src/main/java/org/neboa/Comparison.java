@@ -43,9 +43,7 @@ import org.neboa.internal.fitting.QuietProgress;
 public final class Comparison {
   /** How one fold's training went. */
   private record Training(Candidate candidate, Optional<LearningCurve> curve, boolean wasCut) {
-    /**
-     * So that fitting the model again takes about as long, with a schedule that reaches its end.
-     */
+    /** So that a second fit takes about as long, with a schedule that reaches its end. */
     Settings withEpochsDone(Model model) {
       String epochs = TrainingSettings.EPOCHS.name();
       String planned = model.snapshot().settings().asMap().getOrDefault(epochs, "");
@@ -200,11 +198,9 @@ public final class Comparison {
     Stopwatch watch = Stopwatch.createStarted();
     QuietProgress quiet = new QuietProgress(neboa.progress(), candidate.name(), mostSeconds);
     CurveRecorder recorder = new CurveRecorder(quiet);
-    FitContext context =
-        new FitContext(engine, neboa.configuration().seed()).withProgress(recorder);
-    if (fold.validation().isPresent()) {
-      context = context.withValidation(fold.validation().get().alignedTo(fold.train().schema()));
-    }
+    FitContext plain = new FitContext(engine, neboa.configuration().seed()).withProgress(recorder);
+    Optional<Table> held = fold.validation().map(own -> own.alignedTo(fold.train().schema()));
+    FitContext context = held.map(plain::withValidation).orElse(plain);
     Model model = candidate.estimator().fit(fold.train(), context);
     Scores scores = model.score(fold.test(), engine);
     Training training = new Training(candidate, recorder.curve(), quiet.ranOut());
@@ -214,15 +210,13 @@ public final class Comparison {
   private Ranking.Entry entry(Outcome<Training> outcome) {
     Model model = outcome.first().model();
     Training first = outcome.first().details();
-    Standing standing = outcome.standing();
+    Settings used = wasCut(outcome) ? first.withEpochsDone(model) : first.candidate.settings();
+    FittedModel fitted =
+        new FittedModel(model, Optional.empty(), Baseline.NONE, first.curve, neboa);
+    Standing own = outcome.standing();
+    String name = first.candidate.name();
     return new Ranking.Entry(
-        first.candidate.name(),
-        wasCut(outcome) ? first.withEpochsDone(model) : first.candidate.settings(),
-        new FittedModel(model, Optional.empty(), Baseline.NONE, first.curve, neboa),
-        standing.evaluation(),
-        standing.seconds(),
-        standing.bySeed().get(0),
-        standing.lowerBound());
+        name, used, fitted, own.evaluation(), own.seconds(), own.bySeed().get(0), own.lowerBound());
   }
 
   private static boolean wasCut(Outcome<Training> outcome) {

@@ -3,15 +3,15 @@ package org.neboa;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
@@ -166,9 +166,8 @@ public final class Configuration {
     try {
       return Long.parseLong(text);
     } catch (NumberFormatException notWhole) {
-      throw new InputException(
-          "the seed must be a whole number of at most 64 bits, not " + Messages.quoted(text),
-          notWhole);
+      String rule = "the seed must be a whole number of at most 64 bits, not ";
+      throw new InputException(rule + Messages.quoted(text), notWhole);
     }
   }
 
@@ -179,20 +178,16 @@ public final class Configuration {
 
   /** Where downloads are kept. */
   public Path cache() {
-    return Optional.ofNullable(values.get("cache"))
-        .map(Path::of)
-        .orElse(Path.of(System.getProperty("user.home"), ".cache", "neboa"));
+    Path usual = Path.of(System.getProperty("user.home"), ".cache", "neboa");
+    return values.containsKey("cache") ? Path.of(values.get("cache")) : usual;
   }
 
   /**
    * Jars or folders of classes with more families. As text, they are separated as in a class path.
    */
   public List<Path> plugins() {
-    return Pattern.compile(File.pathSeparator)
-        .splitAsStream(values.getOrDefault("plugins", ""))
-        .filter(path -> !path.isEmpty())
-        .map(Path::of)
-        .toList();
+    Splitter paths = Splitter.on(File.pathSeparator).omitEmptyStrings();
+    return paths.splitToStream(values.getOrDefault("plugins", "")).map(Path::of).toList();
   }
 
   public Settings settings() {
@@ -201,9 +196,7 @@ public final class Configuration {
 
   private Configuration withEntry(String key, Yaml value) {
     if (key.equals(SET)) {
-      Map<String, String> given = new LinkedHashMap<>();
-      value.entries().forEach((name, setting) -> given.put(name, setting.joined()));
-      return withSettings(settings.with(given));
+      return withSettings(settings.with(Maps.transformValues(value.entries(), Yaml::joined)));
     }
     String text =
         PATHS.contains(key)

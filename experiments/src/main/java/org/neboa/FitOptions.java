@@ -81,8 +81,8 @@ public final class FitOptions {
 
   /**
    * Goes on from a model, keeping its family, columns and settings. The new rows are joined by rows
-   * drawn from it, as many as it was fitted to, up to 2 million cells. Rows with a label that it
-   * has not seen are left out, with a note.
+   * drawn from it, as many as it was fitted to, up to 2 million cells. A {@code table} learns new
+   * labels and ranges; other families leave out the rows with a new label, with a note.
    */
   public FitOptions from(FittedModel model) {
     long rows = model.provenance().map(Provenance::trainingRows).orElse(0);

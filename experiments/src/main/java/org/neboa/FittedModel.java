@@ -211,8 +211,8 @@ public final class FittedModel {
   /**
    * The distribution among the rows that meet some conditions, or among all rows if there are none.
    *
-   * @param conditions each {@code COLUMN=VALUE}, or the same with {@code !=}, {@code <}, {@code
-   *     <=}, {@code >} or {@code >=}
+   * @param conditions each {@code COLUMN=VALUE}, the same with {@code !=}, {@code <}, {@code <=},
+   *     {@code >} or {@code >=}, or {@code COLUMN in A,B} or {@code COLUMN not in A,B}
    */
   public Conditional given(String... conditions) {
     return new Conditional(context, List.of(conditions));
@@ -261,30 +261,33 @@ public final class FittedModel {
     return given().sample(count, seed, rowsBefore);
   }
 
-  /** The rows under the model's columns, with their blanks filled and known cells untouched. */
-  public Table impute(Table rows, Fill how) {
-    return impute(rows, how, context.seed());
+  /**
+   * The rows under the model's columns, with their blanks filled and known cells untouched. If any
+   * columns are named, only their blanks are filled.
+   */
+  public Table impute(Table rows, Fill how, String... columns) {
+    return impute(rows, how, context.seed(), columns);
   }
 
-  public Table impute(Table rows, Fill how, long seed) {
-    return impute(rows, how, seed, 0);
+  public Table impute(Table rows, Fill how, long seed, String... columns) {
+    return impute(rows, how, seed, 0, columns);
   }
 
   /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
-  public Table impute(Table rows, Fill how, long seed, long rowsBefore) {
-    return new ImputeVerb(how == Fill.DRAW, seed).fill(context, rows, rowsBefore);
+  public Table impute(Table rows, Fill how, long seed, long rowsBefore, String... columns) {
+    return new ImputeVerb(how == Fill.DRAW, seed, List.of(columns)).fill(context, rows, rowsBefore);
   }
 
   /**
    * For multiple imputation: from 1 to 1,000 copies of the rows, filled by independent draws.
    * Analyse each by itself, and pool the results.
    */
-  public List<Table> imputations(Table rows, int draws) {
-    return imputations(rows, draws, context.seed());
+  public List<Table> imputations(Table rows, int draws, String... columns) {
+    return imputations(rows, draws, context.seed(), columns);
   }
 
-  public List<Table> imputations(Table rows, int draws, long seed) {
-    return ImputeVerb.multiple(draws, seed).stream()
+  public List<Table> imputations(Table rows, int draws, long seed, String... columns) {
+    return ImputeVerb.multiple(draws, seed, List.of(columns)).stream()
         .map(verb -> verb.fill(context, rows, 0))
         .toList();
   }

@@ -14,7 +14,6 @@ public final class Prediction {
   private final Results results;
   private final int row;
 
-  /** One row of the results of {@link PredictVerb}. */
   Prediction(Column column, Results results, int row) {
     this.column = column;
     this.results = results;

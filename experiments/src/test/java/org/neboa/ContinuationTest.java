@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -20,6 +22,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.domain.internal.evaluation.Continuation;
 import org.neboa.domain.internal.verification.SmallTables;
 
 /** Fits that go on from a model. */
@@ -106,6 +109,29 @@ class ContinuationTest {
     assertThat(next.schema()).isEqualTo(old.schema());
     assertThat(Math.exp(next.score(labels(List.of("a", "b"), 1, 0)).logDensity(0)))
         .isCloseTo(0.1, within(1e-12));
+  }
+
+  @Test
+  void aFamilyThatWorksOutItsColumnsStartsAfreshWhenItMust() {
+    Table rows = labels(List.of("a", "b"), 30, 10);
+    FittedModel old = NEBOA.fit("table", Settings.of("epochs", 1), rows);
+    Continuation from = new Continuation(old.model(), 40, old::sample);
+    Family table = NEBOA.family("table");
+    InvocationHandler noStart =
+        (self, method, given) ->
+            method.getName().equals("takesStart") ? (Object) false : method.invoke(table, given);
+    Family weightless =
+        (Family)
+            Proxy.newProxyInstance(
+                Family.class.getClassLoader(), new Class<?>[] {Family.class}, noStart);
+    Table blanks = rows.followedBy(Table.blank(rows.schema(), 3));
+
+    assertThat(from.startsAfresh(table, rows, Progress.SILENT)).isFalse();
+    assertThat(from.startsAfresh(table, labels(List.of("a", "c"), 9, 2), Progress.SILENT))
+        .isFalse();
+    assertThat(from.startsAfresh(table, labels(List.of("a", "c"), 9, 3), Progress.SILENT)).isTrue();
+    assertThat(from.startsAfresh(table, blanks, Progress.SILENT)).isTrue();
+    assertThat(from.startsAfresh(weightless, rows, Progress.SILENT)).isTrue();
   }
 
   @Test

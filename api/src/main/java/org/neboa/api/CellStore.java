@@ -17,9 +17,8 @@ sealed interface CellStore {
 
   static Held allocate(Schema schema, int rows) {
     int size = checkedSize(schema, rows);
-    boolean small =
-        schema.columns().stream()
-            .allMatch(column -> column.hasStates() && column.states() <= MOST_BYTE_STATES);
+    IntStream states = schema.columns().stream().mapToInt(Column::states);
+    boolean small = states.allMatch(count -> count > 0 && count <= MOST_BYTE_STATES);
     return small ? new Bytes(new byte[size]) : new Doubles(new double[size]);
   }
 
@@ -50,9 +49,8 @@ sealed interface CellStore {
 
   private static int checkedSize(Schema schema, int rows) {
     if (rows < 0 || (long) rows * schema.width() > Table.MAX_CELLS) {
-      throw new InputException(
-          "%s rows of %s columns are outside a table's limit of %s cells"
-              .formatted(rows, schema.width(), Table.MAX_CELLS));
+      String problem = "%s rows of %s columns are outside a table's limit of %s cells";
+      throw new InputException(problem.formatted(rows, schema.width(), Table.MAX_CELLS));
     }
     return rows * schema.width();
   }
@@ -65,21 +63,16 @@ sealed interface CellStore {
     return get(row * width + column);
   }
 
-  /** Copies a range of cells as float32, with a number in place of each blank. */
-  default void narrow(int from, float[] target, int to, int length, float blank) {
-    for (int i = 0; i < length; i++) {
-      double value = get(from + i);
-      target[to + i] = Double.isNaN(value) ? blank : (float) value;
-    }
-  }
-
   /** The rows that start at these cells as a matrix, with a number in place of each blank. */
   default Array toArray(int[] starts, int width, DType type, double blank) {
     Shape shape = Shape.of(starts.length, width);
     if (type == DType.FLOAT32) {
       float[] narrow = new float[shape.size()];
       for (int i = 0; i < starts.length; i++) {
-        narrow(starts[i], narrow, i * width, width, (float) blank);
+        for (int column = 0; column < width; column++) {
+          double value = get(starts[i] + column);
+          narrow[i * width + column] = (float) (Double.isNaN(value) ? blank : value);
+        }
       }
       return Array.of(shape, narrow);
     }
@@ -118,7 +111,6 @@ sealed interface CellStore {
     }
   }
 
-  /** One byte for each cell, when no column has more than 255 states. */
   @SuppressWarnings("ArrayRecordComponent")
   record Bytes(byte[] cells) implements Held {
     @Override
@@ -142,7 +134,6 @@ sealed interface CellStore {
     }
   }
 
-  /** One float64 for each cell. */
   @SuppressWarnings("ArrayRecordComponent")
   record Doubles(double[] cells) implements Held {
     @Override

@@ -57,11 +57,8 @@ public record Column(String name, Type type, List<String> labels, Notation notat
       throw new InputException(
           column + " passes the limit of " + MAX_POOLED_LABELS + " different labels");
     }
-    boolean fitting =
-        type == Type.CATEGORICAL
-            ? !labels.isEmpty()
-            : labels.isEmpty() || (type == Type.BINARY && labels.size() == 2);
-    if (!fitting) {
+    boolean arePair = type == Type.BINARY && labels.size() == 2;
+    if (type == Type.CATEGORICAL ? labels.isEmpty() : !labels.isEmpty() && !arePair) {
       throw new InputException(
           column + " cannot be " + type + " with " + labels.size() + " labels");
     }
@@ -141,11 +138,9 @@ public record Column(String name, Type type, List<String> labels, Notation notat
     if (!isNumeric()) {
       return labels.get((int) value);
     }
-    return notation
-        .time()
-        .map(time -> time.spell(value))
-        .or(() -> notation.standIns().map(writer -> writer.spell((long) value)))
-        .orElseGet(() -> Messages.number(value));
+    Optional<String> text = notation.time().map(time -> time.spell(value));
+    text = text.or(() -> notation.standIns().map(writer -> writer.spell((long) value)));
+    return text.orElseGet(() -> Messages.number(value));
   }
 
   /** What {@link #holds} asks for, in words. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * By how much one model's mean log-density exceeds another's on the same rows. A row that is hard
@@ -28,8 +29,7 @@ public record Difference(double mean, double stdError, boolean isNoise) {
   /** The same for the means of several fits of each model, such as one for each seed. */
   public static Optional<Difference> between(List<Scores> first, List<Scores> second) {
     int rows = first.get(0).rows();
-    if (first.stream().anyMatch(fit -> fit.rows() != rows)
-        || second.stream().anyMatch(fit -> fit.rows() != rows)) {
+    if (Stream.concat(first.stream(), second.stream()).anyMatch(fit -> fit.rows() != rows)) {
       throw new InputException("a paired difference needs scores of the same rows");
     }
     double[] each =
@@ -59,9 +59,7 @@ public record Difference(double mean, double stdError, boolean isNoise) {
   }
 
   private static double reach(List<Scores> fits) {
-    return fits.stream()
-        .mapToDouble(fit -> Math.max(-fit.error().low(), fit.error().high()))
-        .max()
-        .orElseThrow();
+    Stream<Interval> errors = fits.stream().map(Scores::error);
+    return errors.mapToDouble(error -> Math.max(-error.low(), error.high())).max().orElseThrow();
   }
 }

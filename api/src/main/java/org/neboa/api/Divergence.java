@@ -1,7 +1,4 @@
 package org.neboa.api;
 
-/**
- * How a model p differs from a model q: {@code crossEntropy = entropy + kl}, with means taken under
- * p.
- */
+/** How a model p differs from q: {@code crossEntropy = entropy + kl}, with means taken under p. */
 public record Divergence(Figure entropy, Figure crossEntropy, Figure kl) {}

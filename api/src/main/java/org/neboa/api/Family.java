@@ -47,9 +47,7 @@ public interface Family {
     return false;
   }
 
-  /**
-   * Settings that a comparison of families uses in place of the defaults. The user's come first.
-   */
+  /** Settings that a comparison of families uses in place of the defaults, but not the user's. */
   default Settings settingsForComparison() {
     return Settings.defaults();
   }
@@ -67,17 +65,9 @@ public interface Family {
     return Optional.empty();
   }
 
-  /**
-   * Validates settings.
-   *
-   * @throws InputException if one is unknown or out of range
-   */
+  /** Validates settings, and throws {@link InputException} if one is unknown or out of range. */
   Estimator estimator(Settings settings);
 
-  /**
-   * Builds a model from given parameters.
-   *
-   * @throws InputException if they do not make a model of this family
-   */
+  /** Builds a model from parameters. Throws {@link InputException} if they do not make one. */
   Model restore(Snapshot snapshot);
 }

@@ -19,10 +19,7 @@ public record Figure(
   }
 
   public static Figure estimate(double value, double stdError) {
-    return new Figure(
-        value,
-        Kind.ESTIMATE,
-        OptionalDouble.of(stdError),
-        Optional.of(Interval.around(value, stdError)));
+    Optional<Interval> interval = Optional.of(Interval.around(value, stdError));
+    return new Figure(value, Kind.ESTIMATE, OptionalDouble.of(stdError), interval);
   }
 }

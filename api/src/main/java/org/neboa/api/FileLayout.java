@@ -64,9 +64,8 @@ public record FileLayout(
     if (Double.isNaN(value)) {
       return spelling.map(Spelling::blank).orElse("?");
     }
-    return spelling.isPresent() && column.isNumeric() && column.notation().equals(Notation.PLAIN)
-        ? spelling.get().spell(value)
-        : column.spell(value);
+    boolean isPlain = column.isNumeric() && column.notation().equals(Notation.PLAIN);
+    return spelling.isPresent() && isPlain ? spelling.get().spell(value) : column.spell(value);
   }
 
   @Override

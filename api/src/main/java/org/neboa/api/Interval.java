@@ -19,8 +19,4 @@ public record Interval(double low, double high) {
   public Interval plus(double value) {
     return new Interval(low + value, high + value);
   }
-
-  public Interval negate() {
-    return new Interval(-high, -low);
-  }
 }

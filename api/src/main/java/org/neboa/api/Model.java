@@ -50,9 +50,7 @@ public interface Model {
     return this;
   }
 
-  /**
-   * The most by which an estimated score is proven to be too high; infinite if nothing is proven.
-   */
+  /** The most by which an estimated score is proven to be too high; infinite without a proof. */
   default double maxOverestimate() {
     return Double.POSITIVE_INFINITY;
   }

@@ -31,10 +31,8 @@ public final class RunningEvaluation {
     rows += scores.length;
     zeros += Arrays.stream(scores).filter(x -> x == Double.NEGATIVE_INFINITY).count();
     kind = kind.and(block.kind());
-    error =
-        new Interval(
-            Math.min(error.low(), block.error().low()),
-            Math.max(error.high(), block.error().high()));
+    double low = Math.min(error.low(), block.error().low());
+    error = new Interval(low, Math.max(error.high(), block.error().high()));
   }
 
   public Evaluation evaluation() {
@@ -42,13 +40,11 @@ public final class RunningEvaluation {
       throw new InputException("there are no rows to evaluate");
     }
     double mean = sum / (double) rows;
-    double stdError = Math.sqrt(squares / (double) (rows - 1) / (double) rows);
-    return new Evaluation(
-        mean,
-        Double.isFinite(stdError) ? OptionalDouble.of(stdError) : OptionalDouble.empty(),
-        rows,
-        zeros,
-        kind,
-        Optional.of(error.plus(mean)).filter(interval -> kind == Kind.ESTIMATE));
+    double own = Math.sqrt(squares / (double) (rows - 1) / (double) rows);
+    OptionalDouble stdError =
+        Double.isFinite(own) ? OptionalDouble.of(own) : OptionalDouble.empty();
+    Optional<Interval> interval =
+        Optional.of(error.plus(mean)).filter(any -> kind == Kind.ESTIMATE);
+    return new Evaluation(mean, stdError, rows, zeros, kind, interval);
   }
 }

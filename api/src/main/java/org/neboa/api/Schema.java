@@ -95,10 +95,8 @@ public record Schema(List<Column> columns, boolean named, FileLayout layout) {
   public Schema settingAside(List<Unmodelled> more) {
     Set<String> gone = more.stream().map(Unmodelled::name).collect(Collectors.toSet());
     List<Unmodelled> all = Stream.concat(layout.unmodelled().stream(), more.stream()).toList();
-    return new Schema(
-        columns.stream().filter(column -> !gone.contains(column.name())).toList(),
-        named,
-        layout.withColumns(fileNames(), all, layout.subject()));
+    List<Column> rest = columns.stream().filter(column -> !gone.contains(column.name())).toList();
+    return new Schema(rest, named, layout.withColumns(fileNames(), all, layout.subject()));
   }
 
   /**

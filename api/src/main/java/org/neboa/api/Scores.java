@@ -67,12 +67,8 @@ public final class Scores {
   /** Such as {@code 3 rows with a mean log-density of -4.159 (exact)}. */
   @Override
   public String toString() {
-    return rows() == 0
-        ? "no rows"
-        : "%s with a mean log-density of %s (%s)"
-            .formatted(
-                Messages.count(rows(), "row"),
-                Messages.significant(evaluation().meanLogDensity()),
-                kind());
+    String mean = rows() == 0 ? "" : Messages.significant(evaluation().meanLogDensity());
+    String format = "%s with a mean log-density of %s (%s)";
+    return rows() == 0 ? "no rows" : format.formatted(Messages.count(rows(), "row"), mean, kind());
   }
 }

@@ -20,19 +20,13 @@ public record Snapshot(
     return new Snapshot(family, settings, schema, others, children);
   }
 
-  /** With the settings checked, and the defaults of the rest. */
-  public Snapshot validated(List<Setting<?>> declared) {
-    return new Snapshot(family, settings.validated(declared), schema, arrays, children);
-  }
-
   /**
    * The length of an array's first axis. For a missing or scalar array it is 1, so that {@link
    * #array} can report the problem.
    */
   public int length(String name) {
-    return arrays.has(name) && arrays.get(name).shape().rank() > 0
-        ? arrays.get(name).shape().extent(0)
-        : 1;
+    Shape shape = arrays.has(name) ? arrays.get(name).shape() : Shape.SCALAR;
+    return shape.rank() > 0 ? shape.extent(0) : 1;
   }
 
   /**

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
 
 /**
@@ -32,8 +31,8 @@ public record Spelling(
       DoubleStream.iterate(1, power -> 10 * power).limit(MAX_DECIMALS + 1).toArray();
 
   public Spelling {
-    if (IntStream.of(leastDecimals, mostDecimals.orElse(0))
-        .anyMatch(decimals -> decimals < 0 || decimals > MAX_DECIMALS)) {
+    int most = mostDecimals.orElse(0);
+    if (Math.min(leastDecimals, most) < 0 || Math.max(leastDecimals, most) > MAX_DECIMALS) {
       throw new InputException("a column has from 0 to " + MAX_DECIMALS + " decimals");
     }
   }
@@ -73,9 +72,8 @@ public record Spelling(
   /** A number in units of the last decimal; NaN if a float64 cannot be trusted to round it. */
   private double units(double value) {
     double exact = mostDecimals.isEmpty() ? Double.NaN : value * TENS[mostDecimals.getAsInt()];
-    return Math.abs(exact) < 1e12 && Math.abs(exact - Math.rint(exact)) < 0.499
-        ? Math.rint(exact)
-        : Double.NaN;
+    double nearest = Math.rint(exact);
+    return Math.abs(exact) < 1e12 && Math.abs(exact - nearest) < 0.499 ? nearest : Double.NaN;
   }
 
   private String spellInFull(double value) {

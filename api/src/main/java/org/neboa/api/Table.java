@@ -46,12 +46,7 @@ public final class Table {
   private final int width;
   private final int rows;
   private final CellStore cells;
-
   private final Fingerprints fingerprints;
-
-  private Table(Schema schema, CellStore cells) {
-    this(schema, cells, Fingerprints.NONE);
-  }
 
   private Table(Schema schema, CellStore cells, Fingerprints fingerprints) {
     this.fingerprints = fingerprints;
@@ -86,13 +81,13 @@ public final class Table {
    * Tables that are made from this one are computed too, unless they are small.
    */
   public static Table computed(Schema schema, int rows, Cells cells) {
-    return new Table(schema, CellStore.computed(schema, rows, cells));
+    return new Table(schema, CellStore.computed(schema, rows, cells), Fingerprints.NONE);
   }
 
   /** Each column fills an array with its cells from a row on, by the rules of {@link #computed}. */
   public static Table ofColumns(
       Schema schema, int rows, List<? extends ObjIntConsumer<double[]>> columns) {
-    return new Table(schema, CellStore.ofColumns(schema, rows, columns));
+    return new Table(schema, CellStore.ofColumns(schema, rows, columns), Fingerprints.NONE);
   }
 
   /** Rows in which every cell is blank. */
@@ -149,9 +144,8 @@ public final class Table {
 
   /** A column's cells without the blank ones. */
   public DoubleStream known(int column) {
-    return IntStream.range(0, rows)
-        .mapToDouble(row -> get(row, column))
-        .filter(x -> !Double.isNaN(x));
+    DoubleStream all = IntStream.range(0, rows).mapToDouble(row -> get(row, column));
+    return all.filter(x -> !Double.isNaN(x));
   }
 
   /** The index of a row's first blank cell, if it has one. */
@@ -312,7 +306,7 @@ public final class Table {
         store.set(row * width + column, cells.get(row, column));
       }
     }
-    return new Table(schema, store);
+    return new Table(schema, store, Fingerprints.NONE);
   }
 
   private boolean staysComputed(int newRows, int newWidth) {
@@ -339,9 +333,8 @@ public final class Table {
     public Builder add(double[] row) {
       int width = schema.width();
       if (row.length != width) {
-        throw new InputException(
-            "row %s has %s values, but the table has %s columns"
-                .formatted(rows + 1, row.length, width));
+        String problem = "row %s has %s values, but the table has %s columns";
+        throw new InputException(problem.formatted(rows + 1, row.length, width));
       }
       makeRoom(1);
       for (int i = 0; i < width; i++) {
@@ -368,7 +361,8 @@ public final class Table {
 
     /** A full store need not be copied, since adding another row would move to a new one. */
     public Table build() {
-      return new Table(schema, rows * schema.width() == cells.size() ? cells : resized(rows));
+      CellStore full = rows * schema.width() == cells.size() ? cells : resized(rows);
+      return new Table(schema, full, Fingerprints.NONE);
     }
 
     private void makeRoom(int more) {

@@ -38,7 +38,6 @@ public record TimeFormat(
 
   private static final long SECONDS_PER_DAY = 86_400;
   private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
-
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
   private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
   private static final LocalDateTime LATEST = LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX);
@@ -56,12 +55,8 @@ public record TimeFormat(
     }
   }
 
-  public TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> offset) {
-    this(pattern, tick, offset, USUAL_FIRST_YEAR);
-  }
-
   public TimeFormat(String pattern, ChronoUnit tick) {
-    this(pattern, tick, Optional.empty());
+    this(pattern, tick, Optional.empty(), USUAL_FIRST_YEAR);
   }
 
   /** How many ticks a day has, or 0 if a tick is longer than a day. */
@@ -99,17 +94,14 @@ public record TimeFormat(
 
   /** The same for a time that is given in seconds from the start of 1970, on its own clock. */
   public long ticksAt(long second, int nano, Optional<ZoneOffset> itsOffset) {
-    long local =
-        offset.isPresent() && itsOffset.isPresent()
-            ? second + offset.get().getTotalSeconds() - itsOffset.get().getTotalSeconds()
-            : second;
-    long dated = hasDate() ? local : Math.floorMod(local, SECONDS_PER_DAY);
+    boolean shifts = offset.isPresent() && itsOffset.isPresent();
+    int shift = shifts ? offset.get().getTotalSeconds() - itsOffset.get().getTotalSeconds() : 0;
+    long dated = hasDate() ? second + shift : Math.floorMod(second + shift, SECONDS_PER_DAY);
     return switch (tick) {
       case MICROS -> dated * 1_000_000 + nano / 1000;
       case MILLIS -> dated * 1000 + nano / 1_000_000;
-      case MONTHS, YEARS ->
-          Math.floorDiv(
-              monthOf(Math.floorDiv(dated, SECONDS_PER_DAY)), tick == ChronoUnit.YEARS ? 12 : 1);
+      case MONTHS -> monthOf(Math.floorDiv(dated, SECONDS_PER_DAY));
+      case YEARS -> Math.floorDiv(monthOf(Math.floorDiv(dated, SECONDS_PER_DAY)), 12);
       default -> Math.floorDiv(dated, tick.getDuration().toSeconds());
     };
   }
@@ -117,10 +109,9 @@ public record TimeFormat(
   public String spell(double ticks) {
     String text = formatter(pattern).format(timeAt(ticks));
     if (pattern.contains("#M")) {
+      boolean isLower = pattern.contains("##M");
       UnaryOperator<String> recased =
-          pattern.contains("##M")
-              ? name -> name.toLowerCase(Locale.ROOT)
-              : name -> name.toUpperCase(Locale.ROOT);
+          name -> isLower ? name.toLowerCase(Locale.ROOT) : name.toUpperCase(Locale.ROOT);
       text = MONTH.matcher(text).replaceAll(name -> recased.apply(name.group()));
     }
     if (pattern.contains("d'th'")) {

@@ -68,9 +68,8 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return visibleNoise(settings).isPresent()
-        ? ColumnTypes.asReals(rows, name())
-        : ColumnTypes.asBits(rows, name());
+    boolean reals = visibleNoise(settings).isPresent();
+    return reals ? ColumnTypes.asReals(rows, name()) : ColumnTypes.asBits(rows, name());
   }
 
   @Override

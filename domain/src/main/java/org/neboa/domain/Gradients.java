@@ -1,7 +1,7 @@
 package org.neboa.domain;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -51,8 +51,7 @@ public final class Gradients {
       }
     }
     pass.sum(result).add(gradient);
-    Collections.reverse(steps);
-    for (Tensor tensor : steps) {
+    for (Tensor tensor : Lists.reverse(steps)) {
       if (pass.sums.containsKey(tensor)) {
         pass.propagate(tensor, pass.sum(tensor).total());
       }
@@ -93,8 +92,7 @@ public final class Gradients {
     List<Tensor> covered = arguments.subList(first, arguments.size());
     List<Tensor> operands = Stream.concat(arguments.stream(), Stream.of(gradient)).toList();
     Kernel adjoint = fused.kernel().adjoint().orElseThrow();
-    addAll(
-        covered, Tensor.fused(adjoint, operands, same -> pullBack(definition, gradient, covered)));
+    addAll(covered, Tensor.fused(adjoint, operands, in -> pullBack(definition, gradient, covered)));
     List<Tensor> others = arguments.subList(0, first).stream().filter(active::contains).toList();
     if (!others.isEmpty()) {
       addAll(others, pullBack(definition, gradient, others));

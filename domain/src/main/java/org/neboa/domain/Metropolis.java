@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -19,6 +18,7 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * Random-walk Metropolis-Hastings for {@code f(x) ~ exp(-energy(x))} over real vectors, with many
@@ -58,9 +58,8 @@ public final class Metropolis {
 
   /** Runs a chain from each row of {@code starts}, which should be spread out. */
   public Result sample(Array starts, long seed, Engine engine) {
-    if (starts.shape().rank() != 2 || starts.shape().extent(0) < 2) {
-      throw new InputException("the starts are a matrix with a row for each of at least 2 chains");
-    }
+    boolean isMatrix = starts.shape().rank() == 2 && starts.shape().extent(0) >= 2;
+    Refuse.when(!isMatrix, "the starts are a matrix with a row for each of at least 2 chains");
     int chains = starts.shape().extent(0);
     int D = starts.shape().extent(1);
     int burnIn = settings.get(ChainStatistics.BURN_IN);
@@ -93,12 +92,10 @@ public final class Metropolis {
         }
       }
     }
+    double acceptance = accepted / samples / thinning;
+    double size = statistics.effectiveSize();
     return new Result(
-        draws.build(),
-        accepted / samples / thinning,
-        statistics.rHat(),
-        statistics.effectiveSize(),
-        statistics.disagreement());
+        draws.build(), acceptance, statistics.rHat(), size, statistics.disagreement());
   }
 
   private Step.Result move(Named<Tensor> state, Named<Tensor> in) {

@@ -141,13 +141,11 @@ public abstract class NeuralFamily extends TrainedFamily {
   protected final Model model(Snapshot snapshot) {
     ColumnNetwork network = columnNetwork(snapshot);
     return anyOrder
-        ? new OrderlessModel(snapshot, network, network.parameters(), network.constants())
-        : new AutoregressiveModel(snapshot, network, network.parameters(), network.constants());
+        ? new OrderlessModel(snapshot, network, network.parameters())
+        : new AutoregressiveModel(snapshot, network, network.parameters());
   }
 
-  /**
-   * Mixtures gain most as the learning rate falls, so by default training runs to its last epoch.
-   */
+  /** Mixtures gain most as the rate falls, so by default training runs to its last epoch. */
   @Override
   final Settings complete(Settings settings, Table train) {
     int components = Math.max(1, Math.min(10, (int) Math.sqrt(train.rows() / 16.0)));

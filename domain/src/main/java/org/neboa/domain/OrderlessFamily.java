@@ -50,15 +50,14 @@ public abstract class OrderlessFamily extends TrainedFamily {
 
   @Override
   protected final Objective loss(Snapshot snapshot, Split data) {
-    return new OrderlessLoss(
-        new AnyOrderBits(network(snapshot.settings())),
-        data.train().hasBlanks() || data.validation().hasBlanks(),
-        UnobservedWeights.inTraining(snapshot.settings()));
+    boolean hasBlanks = data.train().hasBlanks() || data.validation().hasBlanks();
+    UnobservedWeights weights = UnobservedWeights.inTraining(snapshot.settings());
+    return new OrderlessLoss(new AnyOrderBits(network(snapshot.settings())), hasBlanks, weights);
   }
 
   @Override
   protected Model model(Snapshot snapshot) {
     AnyOrderBits network = new AnyOrderBits(network(snapshot.settings()));
-    return new OrderlessModel(snapshot, network, parameters(snapshot), Named.none());
+    return new OrderlessModel(snapshot, network, parameters(snapshot));
   }
 }

@@ -17,11 +17,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -47,16 +47,13 @@ public record Split(Table train, Table validation) {
   public static Split of(Table data, FitContext context, double share) {
     if (context.validation().isPresent()) {
       Table validation = context.validation().get().alignedTo(data.schema());
-      if (data.rows() == 0 || validation.rows() == 0) {
-        throw new InputException("fitting needs at least one training row and one validation row");
-      }
+      boolean isEmpty = data.rows() == 0 || validation.rows() == 0;
+      Refuse.when(isEmpty, "fitting needs at least one training row and one validation row");
       return new Split(data, validation);
     }
     int rows = data.rows();
-    if (rows < 2) {
-      throw new InputException(
-          "fitting needs at least 2 rows, so that one can be held out; the data has " + rows);
-    }
+    String few = "fitting needs at least 2 rows, so that one can be held out; the data has ";
+    Refuse.when(rows < 2, few + rows);
     int most = data.isLarge() ? Table.SAMPLE_ROWS : rows - 1;
     int held = (int) Math.max(1, Math.min(most, Math.round(share * rows)));
     Randomness randomness = Randomness.of(context.seed()).branch("holdout");
@@ -132,9 +129,8 @@ public record Split(Table train, Table validation) {
       skippedBefore[i] = skipped.applyAsInt(i * STRETCH, i == 0 ? 0 : skippedBefore[i - 1]);
     }
     IntUnaryOperator place = row -> row + skipped.applyAsInt(row, skippedBefore[row / STRETCH]);
-    Table train =
-        Table.computed(
-            data.schema(), kept, (row, column) -> data.get(place.applyAsInt(row), column));
+    Table.Cells cells = (row, column) -> data.get(place.applyAsInt(row), column);
+    Table train = Table.computed(data.schema(), kept, cells);
     return new Split(train.with(data.fingerprints().select(place)), data.selectRows(held));
   }
 
@@ -144,9 +140,8 @@ public record Split(Table train, Table validation) {
         shuffled(RowGroups.related(data, count), Randomness.of(seed).branch("folds"));
     int[] sizes = new int[count];
     int[] foldOf = new int[groups.size()];
-    Queue<Integer> smallest =
-        new PriorityQueue<>(
-            Comparator.<Integer>comparingInt(fold -> sizes[fold]).thenComparing(fold -> fold));
+    Comparator<Integer> bySize = Comparator.comparingInt(fold -> sizes[fold]);
+    Queue<Integer> smallest = new PriorityQueue<>(bySize.thenComparing(fold -> fold));
     IntStream.range(0, count).forEach(smallest::add);
     for (int i = 0; i < foldOf.length; i++) {
       foldOf[i] = smallest.remove();
@@ -170,11 +165,8 @@ public record Split(Table train, Table validation) {
   }
 
   public static void requireRows(Table data, int least, String family) {
-    if (data.rows() < least) {
-      String needed = Messages.count(least, "row");
-      throw new InputException(
-          family + " needs at least " + needed + "; the data has " + data.rows());
-    }
+    String needed = family + " needs at least " + Messages.count(least, "row");
+    Refuse.when(data.rows() < least, needed + "; the data has " + data.rows());
   }
 
   /** The same change to both sides. */

@@ -117,11 +117,9 @@ public final class Structure {
     int pivot = Collections.max(Sets.union(open, closed), Comparator.comparingInt(openNeighbours));
     for (int next : List.copyOf(Sets.difference(open, links.adjacentNodes(pivot)))) {
       Set<Integer> near = links.adjacentNodes(next);
-      extend(
-          new TreeSet<>(Sets.union(clique, Set.of(next))),
-          new TreeSet<>(Sets.intersection(open, near)),
-          new TreeSet<>(Sets.intersection(closed, near)),
-          found);
+      Set<Integer> larger = new TreeSet<>(Sets.union(clique, Set.of(next)));
+      Set<Integer> stillOpen = new TreeSet<>(Sets.intersection(open, near));
+      extend(larger, stillOpen, new TreeSet<>(Sets.intersection(closed, near)), found);
       open.remove(next);
       closed.add(next);
     }

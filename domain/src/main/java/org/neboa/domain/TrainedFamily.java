@@ -18,7 +18,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.training.Reparameterised;
 
 /**
  * A family that is trained by gradient. It supplies its parameters, its loss and its model. Holding
@@ -114,9 +113,8 @@ public abstract class TrainedFamily extends BaseFamily {
     Snapshot untrained = new Snapshot(name(), given, rows.schema(), constants);
     Split data = split.map(own -> arranged(untrained, own));
     Table train = data.train();
-    Settings settings =
-        complete(
-            chooseSettings(TrainingSettings.withFewerEpochsIfLarge(given, train), train), train);
+    Settings sized = TrainingSettings.withFewerEpochsIfLarge(given, train);
+    Settings settings = complete(chooseSettings(sized, train), train);
     Snapshot trained =
         train(new Snapshot(name(), settings, rows.schema(), constants), data, context);
     return restore(finished(trained, train, context));
@@ -134,16 +132,31 @@ public abstract class TrainedFamily extends BaseFamily {
     Settings settings = untrained.settings();
     List<Parameter> parameters = parameters(untrained);
     UnaryOperator<Named<Tensor>> usual = fromTrainingCoordinates(settings, data.train());
-    Optional<Named<Array>> earlier = context.start().map(old -> Parameter.restore(parameters, old));
     UnaryOperator<Named<Tensor>> toModel =
-        earlier.map(arrays -> Reparameterised.fixing(arrays, usual)).orElse(usual);
-    Objective loss = new Reparameterised(loss(untrained, data), toModel);
-    Named<Array> best = new Trainer(loss, settings, data, context).fit(parameters);
+        context.start().map(old -> fixing(Parameter.restore(parameters, old), usual)).orElse(usual);
+    Named<Array> best =
+        new Trainer(loss(untrained, data), toModel, settings, data, context).fit(parameters);
     Step convert = (state, in) -> new Step.Result(Named.none(), toModel.apply(state));
     try (Session session = context.engine().open(best)) {
       Named<Array> learned = session.run(convert, Named.none());
-      return untrained.withArrays(
-          learned.with(untrained.arrays().only(name -> !learned.has(name))));
+      return untrained.withArrays(learned.with(untrained.arrays().only(key -> !learned.has(key))));
     }
+  }
+
+  /**
+   * A change of coordinates, shifted so that it takes a model's arrays to themselves. Training can
+   * then start from that model, although the change has no inverse at hand.
+   */
+  private static UnaryOperator<Named<Tensor>> fixing(
+      Named<Array> model, UnaryOperator<Named<Tensor>> toModel) {
+    return learned -> {
+      Named<Tensor> start =
+          learned.mapNamed((name, like) -> Tensor.constant(model.get(name).cast(like.type())));
+      Named<Tensor> moved = toModel.apply(start);
+      Named<Tensor> now = toModel.apply(learned);
+      Named<Tensor> changed = now.only(name -> !now.get(name).equals(learned.get(name)));
+      return now.with(
+          changed.mapNamed((name, own) -> own.plus(start.get(name).minus(moved.get(name)))));
+    };
   }
 }

@@ -62,6 +62,7 @@ public final class Trainer {
   private static final int COPIES = 11;
 
   private final Objective objective;
+  private final UnaryOperator<Named<Tensor>> toModel;
   private final Settings settings;
   private final Split data;
   private final Table validation;
@@ -81,7 +82,18 @@ public final class Trainer {
 
   /** A fit under settings that are {@link TrainingSettings#complete}. */
   public Trainer(Objective objective, Settings settings, Split data, FitContext context) {
+    this(objective, UnaryOperator.identity(), settings, data, context);
+  }
+
+  /** Training moves other arrays than the objective's, which {@code toModel} turns into those. */
+  Trainer(
+      Objective objective,
+      UnaryOperator<Named<Tensor>> toModel,
+      Settings settings,
+      Split data,
+      FitContext context) {
     this.objective = objective;
+    this.toModel = toModel;
     this.settings = settings;
     this.data = data;
     this.validation = Tables.bounded(objective.isRandom() ? repeated(data) : data.validation());
@@ -106,7 +118,7 @@ public final class Trainer {
         (COPIES + averaging.copies()) * type.bytes() * weights, "training these weights");
     Named<Array> saved = context.checkpoints().saved();
     TrainingState now = saved.names().isEmpty() ? start(parameters) : TrainingState.from(saved);
-    objective.check(now.best(), UnaryOperator.identity(), data.train(), context.engine());
+    objective.check(now.best(), toModel, data.train(), context.engine());
     long parts = (long) settings.get(EPOCHS) * partsPerEpoch;
     long patience = (long) settings.get(PATIENCE) * partsPerEpoch;
     long updates = updatesBefore(parts) - updatesBefore(now.epoch());
@@ -137,9 +149,7 @@ public final class Trainer {
     return now.best();
   }
 
-  /**
-   * Repeats a small validation set, since one random loss for each of a few rows is mostly noise.
-   */
+  /** Repeats a small validation set, since one random loss for each of few rows is mostly noise. */
   private static Table repeated(Split data) {
     Table held = data.validation();
     int wanted = (int) Math.min(RANDOM_VALIDATION_ROWS, 2L * data.train().rows());
@@ -164,13 +174,10 @@ public final class Trainer {
                 parameters, Tables.bounded(data.train()), randomness.branch("start"), type);
     Shuffle order = new Shuffle(data.train(), randomness.branch("memory"));
     Named<Array> learned = first.only(Parameter::isLearned);
-    Named<Array> state =
-        first
-            .prefixed(PARAMETERS)
-            .with(optimiser.init(learned).prefixed(OPTIMISER_STATE))
-            .with(averaging.state(learned))
-            .with(objective.firstMemory(rows(Vectors.ints(batch, order::rowAt))).prefixed(MEMORY));
-    return new TrainingState(state, first, List.of(), List.of());
+    Named<Array> moments = optimiser.init(learned).prefixed(OPTIMISER_STATE);
+    Named<Array> memory = objective.firstMemory(rows(Vectors.ints(batch, order::rowAt)));
+    Named<Array> state = first.prefixed(PARAMETERS).with(moments).with(averaging.state(learned));
+    return new TrainingState(state.with(memory.prefixed(MEMORY)), first, List.of(), List.of());
   }
 
   /** Runs the part that follows this many, and returns its mean loss. */
@@ -210,10 +217,8 @@ public final class Trainer {
   }
 
   /**
-   * Runs a step, and stops the fit if its loss is not finite. To tell a faulty family from a
-   * learning rate that is too high, it runs the failed step again from the starting weights.
-   *
-   * @param rateOfZero inputs under which the step leaves the weights where they are
+   * Runs a step, and stops the fit if its loss is not finite. To tell a faulty family from too high
+   * a learning rate, it runs the failed step again from the starting weights, at a rate of zero.
    */
   private Array loss(Epoch epoch, Step step, Named<Array> inputs, Named<Array> rateOfZero) {
     Array loss = epoch.session.run(step, inputs).get("loss");
@@ -253,7 +258,7 @@ public final class Trainer {
     Draws draws = new Draws(inputs.get("seed"));
     Objective.Batch given =
         new Objective.Batch(rows, draws, state.under(MEMORY), inputs.get("done"));
-    Objective.Loss losses = objective.trainingLoss(parameters, given);
+    Objective.Loss losses = objective.trainingLoss(toModel.apply(parameters), given);
     Tensor loss = losses.perRow();
     // A loss that is already the batch's mean needs no weights.
     if (loss.shape().rank() > 0) {
@@ -302,20 +307,18 @@ public final class Trainer {
   /** A random loss gets the same draws at every epoch, so that epochs compare fairly. */
   private double validationLoss(Epoch epoch) {
     Randomness draws = randomness.branch("validation");
+    Function<Batches.Batch, Named<Array>> inputs =
+        own -> Named.of("rows", own.rows()).with("seed", draws.branch(own.index()).seed());
     Function<Batches.Batch, Array> losses =
-        own -> {
-          Array seed = draws.branch(own.index()).seed();
-          return loss(
-              epoch, validate, Named.of("rows", own.rows()).with("seed", seed), Named.none());
-        };
+        inputs.andThen(in -> loss(epoch, validate, in, Named.none()));
     Batches.Encoder encoder = (rows, indices) -> objective.encode(rows, indices, type);
-    double[] each = Batches.collect(validation, encoder, settings.get(BATCH), losses);
+    double[] each = Batches.of(validation, encoder).atMost(settings.get(BATCH)).collect(losses);
     return Arrays.stream(each).average().orElseThrow();
   }
 
-  private Step.Result validate(Named<Tensor> state, Named<Tensor> inputs) {
-    Tensor rows = inputs.get("rows");
-    Tensor loss = objective.loss(weights(state), rows, new Draws(inputs.get("seed")));
+  private Step.Result validate(Named<Tensor> state, Named<Tensor> in) {
+    Tensor rows = in.get("rows");
+    Tensor loss = objective.loss(toModel.apply(weights(state)), rows, new Draws(in.get("seed")));
     return Step.Result.of("loss", ShapeCheck.perRow("Objective.loss", loss, rows));
   }
 

@@ -25,11 +25,10 @@ public final class TrainingSettings {
       Setting.nonNegative(
           "l2", "adds this times half the squares of the matrices to the training loss");
 
+  private static final String AVERAGING_HELP =
+      "the weights kept are their mean over about this latest share of the updates";
   static final Setting<Double> AVERAGING =
-      Setting.share(
-              "averaging",
-              "the weights kept are their mean over about this latest share of the updates")
-          .byDefault(0.0);
+      Setting.share("averaging", AVERAGING_HELP).byDefault(0.0);
 
   /** Off by default. A family changes that with {@code settings.suggest}. */
   public static final Setting<Double> WARM_UP =
@@ -64,20 +63,9 @@ public final class TrainingSettings {
           .byDefault(0.1);
 
   public static final List<Setting<?>> ALL =
-      List.of(
-          EPOCHS,
-          BATCH,
-          LEARNING_RATE,
-          SCHEDULE,
-          WARM_UP,
-          CLIP_NORM,
-          OPTIMISER,
-          WEIGHT_DECAY,
-          L1,
-          L2,
-          AVERAGING,
-          PATIENCE,
-          HOLDOUT);
+      BaseFamily.joined(
+          List.of(EPOCHS, BATCH, LEARNING_RATE, SCHEDULE, WARM_UP, CLIP_NORM, OPTIMISER),
+          List.of(WEIGHT_DECAY, L1, L2, AVERAGING, PATIENCE, HOLDOUT));
 
   /** A small table needs many epochs to make this many updates. */
   private static final int LEAST_UPDATES = 4000;
@@ -109,13 +97,9 @@ public final class TrainingSettings {
   public static Settings complete(Settings settings, int rows) {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, usualEpochs(batched, rows));
-    return timed
-        .suggest(PATIENCE, Math.max(10, timed.get(EPOCHS) / 4))
-        .suggest(LEARNING_RATE, 0.005)
-        .suggest(SCHEDULE, Schedule.LINEAR)
-        .suggest(WEIGHT_DECAY, 0.01)
-        .suggest(L1, 0)
-        .suggest(L2, 0);
+    Settings patient = timed.suggest(PATIENCE, Math.max(10, timed.get(EPOCHS) / 4));
+    Settings paced = patient.suggest(LEARNING_RATE, 0.005).suggest(SCHEDULE, Schedule.LINEAR);
+    return paced.suggest(WEIGHT_DECAY, 0.01).suggest(L1, 0).suggest(L2, 0);
   }
 
   /** The same, for a family that gains most as the rate falls, and so runs to its last epoch. */

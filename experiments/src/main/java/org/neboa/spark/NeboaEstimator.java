@@ -38,7 +38,6 @@ import org.neboa.internal.spark.DataFrameFit;
 public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaModel>
     implements NeboaParams<NeboaEstimator>, DefaultParamsWritable {
   private static final long serialVersionUID = 1;
-  private static final int LEAST_DRIVER_ROWS = 100;
 
   private final String uid;
 
@@ -81,26 +80,20 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
   }
 
   public Param<String> subjectCol() {
-    return new Param<>(
-        this,
-        "subjectCol",
-        "the column whose rows with one value are one person's; by default, a personal one");
+    String doc =
+        "the column whose rows with one value are one person's; by default, a personal one";
+    return new Param<>(this, "subjectCol", doc);
   }
 
   public IntParam maxDriverRows() {
-    return new IntParam(
-        this,
-        "maxDriverRows",
-        "a DataFrame with more rows is fitted across the executors; by default a million, or fewer if they are wide",
-        ParamValidators.gtEq(LEAST_DRIVER_ROWS));
+    String doc =
+        "a DataFrame with more rows is fitted across the executors; by default a million, or fewer if they are wide";
+    return new IntParam(this, "maxDriverRows", doc, ParamValidators.gtEq(100));
   }
 
   public IntParam trainers() {
-    return new IntParam(
-        this,
-        "trainers",
-        "how many tasks train a network at once, to average their weights",
-        ParamValidators.inRange(1, 1000));
+    String doc = "how many tasks train a network at once, to average their weights";
+    return new IntParam(this, "trainers", doc, ParamValidators.inRange(1, 1000));
   }
 
   public NeboaEstimator setFamily(String name) {
@@ -146,10 +139,8 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
       Stream<String> quoted = Stream.of(chosen).map(name -> "`" + name.replace("`", "``") + "`");
       rows = rows.select(quoted.map(functions::col).toArray(org.apache.spark.sql.Column[]::new));
     }
-    TableFormat format =
-        isSet(subjectCol())
-            ? TableFormat.DETECTED.withSubject(getOrDefault(subjectCol()))
-            : TableFormat.DETECTED;
+    TableFormat format = TableFormat.DETECTED;
+    format = isSet(subjectCol()) ? format.withSubject(getOrDefault(subjectCol())) : format;
     for (Map.Entry<String, String> type : pairs(types(), "NAME=TYPE").entrySet()) {
       format = FormatKeys.withType(format, type.getKey(), type.getValue());
     }
@@ -181,9 +172,8 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
     for (String text : getOrDefault(param)) {
       int sign = text.indexOf('=');
       if (sign < 1) {
-        throw new InputException(
-            "each of the %s is %s, but %s is not"
-                .formatted(param.name(), form, Messages.quoted(text)));
+        String rule = "each of the " + param.name() + " is " + form;
+        throw new InputException(rule + ", but " + Messages.quoted(text) + " is not");
       }
       pairs.put(text.substring(0, sign).strip(), text.substring(sign + 1).strip());
     }

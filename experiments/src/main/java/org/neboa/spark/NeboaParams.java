@@ -6,6 +6,7 @@ import org.apache.spark.ml.param.LongParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamValidators;
 import org.apache.spark.ml.param.Params;
+import org.apache.spark.ml.param.StringArrayParam;
 
 /**
  * What {@link NeboaModel#transform} does. Set on an estimator, these pass to its model. A column is
@@ -62,6 +63,10 @@ public interface NeboaParams<T extends NeboaParams<T>> extends Params {
         ParamValidators.inArray(List.of("none", "best", "draw")));
   }
 
+  default StringArrayParam fillCols() {
+    return new StringArrayParam(this, "fillCols", "the columns to fill; by default, all");
+  }
+
   default LongParam seed() {
     return new LongParam(this, "seed", "the seed of the fit, and of every random draw");
   }
@@ -110,6 +115,10 @@ public interface NeboaParams<T extends NeboaParams<T>> extends Params {
 
   default T setFill(String how) {
     return with(fill(), how);
+  }
+
+  default T setFillCols(String... names) {
+    return with(fillCols(), names);
   }
 
   default T setSeed(long seed) {

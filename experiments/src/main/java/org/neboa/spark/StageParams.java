@@ -2,6 +2,7 @@ package org.neboa.spark;
 
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.ml.param.Param;
 import org.neboa.api.InputException;
@@ -20,6 +21,7 @@ final class StageParams {
     stage.setDefault(stage.falseAlarmRate(), 0.01);
     stage.setDefault(stage.interval(), 0.9);
     stage.setDefault(stage.fill(), "none");
+    stage.setDefault(stage.fillCols(), new String[0]);
     stage.setDefault(stage.seed(), 0L);
   }
 
@@ -41,6 +43,7 @@ final class StageParams {
     return new Transformation(
         names,
         stage.getOrDefault(stage.fill()),
+        List.of(stage.getOrDefault(stage.fillCols())),
         target,
         (Double) stage.getOrDefault(stage.falseAlarmRate()),
         (Double) stage.getOrDefault(stage.interval()),

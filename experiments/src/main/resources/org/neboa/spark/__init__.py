@@ -49,6 +49,7 @@ def _with_params(**converters: Callable[[Any], Any]) -> Callable[[Any], Any]:
     uncertaintyCol=TypeConverters.toString,
     interval=TypeConverters.toFloat,
     fill=TypeConverters.toString,
+    fillCols=TypeConverters.toListString,
     seed=TypeConverters.toInt,
 )
 class _Stage(JavaParams, JavaMLReadable, JavaMLWritable):

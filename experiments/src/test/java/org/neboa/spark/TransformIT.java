@@ -176,6 +176,10 @@ class TransformIT {
     assertThat(filled.get(1)).as("a complete row").isEqualTo(some.get(1));
     assertThat(table(COLUMNS, filled).alignedTo(MODEL.schema()))
         .isEqualTo(MODEL.impute(TABLE.head(40), how, 5));
+    List<Row> seats = stage.setFillCols("seats").transform(frame(COLUMNS, some, 2)).collectAsList();
+    assertThat(seats).noneMatch(row -> row.isNullAt(2)).anyMatch(row -> row.isNullAt(1));
+    assertThat(table(COLUMNS, seats).alignedTo(MODEL.schema()))
+        .isEqualTo(MODEL.impute(TABLE.head(40), how, 5, "seats"));
   }
 
   @Test

@@ -43,9 +43,8 @@ public final class Messages {
     if (Double.isInfinite(value)) {
       return value < 0 ? "-inf" : "inf";
     }
-    return value == Math.rint(value) && Math.abs(value) <= 0x1p53
-        ? Long.toString((long) value)
-        : Double.toString(value);
+    boolean isWhole = value == Math.rint(value) && Math.abs(value) <= 0x1p53;
+    return isWhole ? Long.toString((long) value) : Double.toString(value);
   }
 
   /** A number for reading: four significant digits, or all those before the point. */
@@ -64,9 +63,8 @@ public final class Messages {
 
   /** Text as a shell needs it, for a command that the user can paste. */
   public static String argument(String text) {
-    return text.matches("[\\p{L}\\d_.:=,/-]+")
-        ? text
-        : "'" + text.replaceAll("\\p{Cc}", "?").replace("'", "'\\\\''") + "'";
+    boolean isPlain = text.matches("[\\p{L}\\d_.:=,/-]+");
+    return isPlain ? text : "'" + text.replaceAll("\\p{Cc}", "?").replace("'", "'\\\\''") + "'";
   }
 
   private static String shortened(String text) {

@@ -4,7 +4,6 @@ import org.neboa.api.tensor.Shape;
 
 /** The pixels that a convolution reads: the first {@code count} of a window, in raster order. */
 public record Taps(int height, int width, int count) {
-
   /** The taps of the weights {@code [h,w,C,F]}, or of masked weights {@code [T,C,F]}. */
   public static Taps of(Shape weights) {
     int first = weights.extent(0);

@@ -11,11 +11,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/**
- * Threads and a clock, which the domain is handed since it has none of its own.
- *
- * @param clock gives seconds, from any start
- */
+/** Threads and a clock (in seconds, from any start) for the domain, which has none of its own. */
 public record Workers(int threads, DoubleSupplier clock) {
   public static Workers of(int threads) {
     return new Workers(threads, () -> (double) System.nanoTime() / 1e9);

@@ -2,10 +2,7 @@ package org.neboa.api.internal;
 
 import java.util.List;
 
-/**
- * Attached as the cause when a family refuses a column's type, so that a caller can say how its own
- * users change that type.
- */
+/** The cause when a family refuses a column's type, so that a caller can say how to change it. */
 public final class WrongColumnType extends Exception {
   private static final long serialVersionUID = 1;
 

@@ -28,9 +28,8 @@ public final class Factor {
   public static Factor of(int[] scope, double... values) {
     for (double value : values) {
       if (!(value >= 0 && Double.isFinite(value))) {
-        throw new InputException(
-            "a table's entries must be finite and not negative, but one is "
-                + Messages.number(value));
+        String problem = "a table's entries must be finite and not negative, but one is ";
+        throw new InputException(problem + Messages.number(value));
       }
     }
     return new Factor(scope, Arrays.stream(values).map(Math::log).toArray());

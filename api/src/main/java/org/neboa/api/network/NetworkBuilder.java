@@ -60,10 +60,7 @@ public final class NetworkBuilder {
     return Network.sizeOver(variables, scope(names));
   }
 
-  /**
-   * A row of probabilities for each state of the parents. Rows that sum to 1 up to rounding are
-   * rescaled.
-   */
+  /** A row of probabilities for each state of the parents, rescaled if rounding moved its sum. */
   public NetworkBuilder table(String child, List<String> parents, double... probabilities) {
     int[] scope = scope(Stream.concat(parents.stream(), Stream.of(child)).toList());
     Network.requireSize(variables, Factor.of(scope, probabilities));
@@ -93,14 +90,10 @@ public final class NetworkBuilder {
 
   /** A term of the energy: its potential is {@code exp(-energy)}. */
   public NetworkBuilder energy(List<String> clique, double... energies) {
-    return add(
-        Factor.ofLogs(scope(clique), Arrays.stream(energies).map(energy -> -energy).toArray()));
+    return add(Factor.ofLogs(scope(clique), Arrays.stream(energies).map(e -> -e).toArray()));
   }
 
-  /**
-   * A Bayesian network if only tables were given; else a Markov network, in which tables are
-   * potentials.
-   */
+  /** A Bayesian network if only tables were given; else a Markov one, with them as potentials. */
   public Network build() {
     boolean directed = potentials.isEmpty() && !tables.isEmpty();
     for (String name : indices.keySet()) {

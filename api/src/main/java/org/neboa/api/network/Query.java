@@ -22,10 +22,7 @@ public record Query(
     Task task, Method method, Map<String, String> evidence, Settings settings, List<String> over) {
   /** What is asked. */
   public enum Task {
-    /**
-     * Log Z over the states that agree with the evidence; for a Bayesian network, its
-     * log-probability.
-     */
+    /** Log Z over the states that fit the evidence; in a Bayesian network, its log-probability. */
     PR,
     /** Each variable's distribution given the evidence. */
     MAR,
@@ -70,9 +67,8 @@ public record Query(
   public Query {
     evidence = Collections.unmodifiableMap(new LinkedHashMap<>(evidence));
     if (!method.answers(task)) {
-      throw new InputException(
-          "the method %s cannot answer %s; these can: %s"
-              .formatted(method, task, Messages.listed(methodsFor(task))));
+      String problem = "the method %s cannot answer %s; these can: %s";
+      throw new InputException(problem.formatted(method, task, Messages.listed(methodsFor(task))));
     }
     over = over.stream().distinct().toList();
     if (!over.isEmpty() && task != Task.MAR && task != Task.MMAP) {
@@ -105,10 +101,9 @@ public record Query(
     Map<String, String> more = new LinkedHashMap<>(evidence);
     String before = more.put(variable, state);
     if (before != null && !before.equals(state)) {
+      String states = Messages.quoted(before) + " and " + Messages.quoted(state);
       throw new InputException(
-          "the variable %s is given as both %s and %s"
-              .formatted(
-                  Messages.quoted(variable), Messages.quoted(before), Messages.quoted(state)));
+          "the variable " + Messages.quoted(variable) + " is given as both " + states);
     }
     return new Query(task, method, more, settings, over);
   }

@@ -50,13 +50,11 @@ public final class Array {
 
   public static Array zeros(DType type, Shape shape) {
     int size = shape.size();
-    Object zeros =
-        switch (type) {
-          case FLOAT32 -> new float[size];
-          case FLOAT64 -> new double[size];
-          case INT64 -> new long[size];
-        };
-    return new Array(type, shape, zeros, size);
+    return switch (type) {
+      case FLOAT32 -> new Array(type, shape, new float[size], size);
+      case FLOAT64 -> new Array(type, shape, new double[size], size);
+      case INT64 -> new Array(type, shape, new long[size], size);
+    };
   }
 
   /** Reads the values at the buffer's position, in its byte order, without moving it. */
@@ -128,13 +126,11 @@ public final class Array {
     if (target == type) {
       return this;
     }
-    Object converted =
-        switch (target) {
-          case FLOAT32 -> toFloats();
-          case FLOAT64 -> toDoubles();
-          case INT64 -> toLongs();
-        };
-    return new Array(target, shape, converted, shape.size());
+    return switch (target) {
+      case FLOAT32 -> new Array(target, shape, toFloats(), shape.size());
+      case FLOAT64 -> new Array(target, shape, toDoubles(), shape.size());
+      case INT64 -> new Array(target, shape, toLongs(), shape.size());
+    };
   }
 
   public Array reshape(Shape target) {
@@ -159,8 +155,7 @@ public final class Array {
 
   @Override
   public int hashCode() {
-    // Java's own hash of small whole doubles has only twelve bits that vary, and such rows are
-    // keys.
+    // Java's hash of small whole doubles has only twelve bits that vary, and such rows are keys.
     long hash = shape.hashCode();
     for (int i = 0; i < shape.size(); i++) {
       hash = Long.rotateLeft(hash ^ Double.doubleToLongBits(get(i)), 23) * 0x9E3779B97F4A7C15L;

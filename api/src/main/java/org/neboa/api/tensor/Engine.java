@@ -7,9 +7,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs steps on one backend, and owns the weights uploaded for scoring and sampling. Thread-safe.
- */
+/** Runs steps on one backend, and owns the weights uploaded to score and sample. Thread-safe. */
 public final class Engine implements AutoCloseable {
   /** How many models' weights stay uploaded. */
   static final int CACHED_MODELS = 16;
@@ -30,7 +28,7 @@ public final class Engine implements AutoCloseable {
   private final @Nullable DType precision;
   final boolean checksNaN;
   private final Runnable cancellation;
-  private final SessionCache cache = new SessionCache(CACHED_MODELS);
+  private final SessionCache cache = new SessionCache();
 
   /** An engine that computes in each model's own precision. */
   public Engine(Backend backend, Kernels kernels) {
@@ -43,19 +41,15 @@ public final class Engine implements AutoCloseable {
   }
 
   private Engine(
-      Backend backend,
-      Kernels kernels,
-      @Nullable DType precision,
-      boolean checksNaN,
-      Runnable cancellation) {
-    if (precision == INT64) {
+      Backend backend, Kernels kernels, @Nullable DType type, boolean checksNaN, Runnable check) {
+    if (type == INT64) {
       throw new IllegalArgumentException("the precision is float32 or float64");
     }
     this.backend = backend;
     this.kernels = kernels;
-    this.precision = precision;
+    this.precision = type;
     this.checksNaN = checksNaN;
-    this.cancellation = cancellation;
+    this.cancellation = check;
   }
 
   /**
@@ -67,9 +61,7 @@ public final class Engine implements AutoCloseable {
     return new Engine(backend, kernels, precision, true, cancellation);
   }
 
-  /**
-   * A second engine, which the caller closes. It runs a check before each step, which may throw.
-   */
+  /** A second engine, which the caller closes. Before each step it runs a check that may throw. */
   public Engine cancelledBy(Runnable check) {
     return new Engine(backend, kernels, precision, checksNaN, check);
   }

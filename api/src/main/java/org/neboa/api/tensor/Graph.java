@@ -18,7 +18,6 @@ public record Graph(
     Named<Value> updates,
     Named<Value> outputs,
     boolean mayFuse) {
-
   /** One tensor of a graph; {@code id} is unique within it. */
   public record Value(int id, DType type, Shape shape) {}
 

@@ -99,11 +99,8 @@ final class Inspection implements Step {
 
   /** Follows NaN back from the results, so one that a {@code select} discards does not count. */
   private void requireNoNaN(Array counts) {
-    Set<Tensor> withNaN =
-        IntStream.range(0, counted.size())
-            .filter(i -> counts.get(i) > 0)
-            .mapToObj(counted::get)
-            .collect(Collectors.toSet());
+    IntStream places = IntStream.range(0, counted.size()).filter(i -> counts.get(i) > 0);
+    Set<Tensor> withNaN = places.mapToObj(counted::get).collect(Collectors.toSet());
     UnaryOperator<List<Tensor>> tainted = all -> all.stream().filter(withNaN::contains).toList();
     List<Tensor> trail =
         Tensor.ancestry(tainted.apply(results), x -> tainted.apply(x.origin().operands()));
@@ -143,8 +140,7 @@ final class Inspection implements Step {
   }
 
   private static boolean isPlumbing(String className) {
-    return className.startsWith("java.")
-        || Stream.of(Inspection.class, Operations.class, Tensor.class)
-            .anyMatch(own -> own.getName().equals(className));
+    Stream<Class<?>> own = Stream.of(Inspection.class, Operations.class, Tensor.class);
+    return className.startsWith("java.") || own.map(Class::getName).anyMatch(className::equals);
   }
 }

@@ -75,9 +75,8 @@ public enum Kernel {
   }
 
   /**
-   * The first operand whose gradient the adjoint returns. It is 0 except for NADE and RNADE, whose
-   * first operand is data. The gradient of an earlier operand, if needed, comes from the
-   * definition.
+   * The first operand whose gradient the adjoint returns: 0, except for NADE and RNADE, whose first
+   * is data. The gradient of an earlier operand, if needed, comes from the definition.
    */
   public int firstAdjointOperand() {
     return this == NADE_SIGMOID || this == NADE_RELU || this == RNADE ? 1 : 0;

@@ -17,10 +17,7 @@ public final class Philox {
     block(0x3ec8f720, 0x02461e29, (int) s0, high0, (int) s1, high1, scrambledSeed);
   }
 
-  /**
-   * For an implementation of a backend's own: the two words of the key, then the counter's two
-   * highest.
-   */
+  /** For a backend's own generator: the two words of the key, then the counter's two highest. */
   public int[] scrambledSeed() {
     return scrambledSeed.clone();
   }
@@ -33,9 +30,7 @@ public final class Philox {
     return ((long) words[first + 1] << 32) | (words[first] & LOW);
   }
 
-  /**
-   * Fills {@code into[from..to)} with the uniforms of those indices, all strictly inside (0, 1).
-   */
+  /** Fills {@code into[from..to)} with those indices' uniforms, all strictly inside (0, 1). */
   public void uniforms(float[] into, int from, int to) {
     int[] words = new int[4];
     for (int i = from; i < to; i++) {

@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 
 /** The most recently used sessions. One that is dropped is closed when its last user leaves. */
 final class SessionCache {
-  private final int capacity;
   private final IdentityHashMap<Object, Session> byKey = new IdentityHashMap<>();
   private final Deque<Session> newestFirst = new ArrayDeque<>();
 
@@ -18,10 +17,6 @@ final class SessionCache {
   private final Map<Session, Integer> holders = new HashMap<>();
 
   private boolean closed;
-
-  SessionCache(int capacity) {
-    this.capacity = capacity;
-  }
 
   <T> T using(Object key, Supplier<Session> open, Function<Session, T> work) {
     Session session = acquire(key, open);
@@ -51,7 +46,7 @@ final class SessionCache {
     holders.put(session, holders.getOrDefault(session, 1) + 1);
     newestFirst.remove(session);
     newestFirst.addFirst(session);
-    if (newestFirst.size() > capacity) {
+    if (newestFirst.size() > Engine.CACHED_MODELS) {
       byKey.values().remove(newestFirst.getLast());
       release(newestFirst.removeLast());
     }

@@ -9,6 +9,7 @@ import static org.neboa.api.tensor.Operations.requireIndexing;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -63,7 +64,13 @@ public final class Tensor {
   }
 
   public static Tensor concat(int axis, List<Tensor> parts) {
-    return Operations.concat(parts.get(0).shape.axis(axis), parts);
+    Tensor first = parts.get(0);
+    Shape across = first.shape.without(axis);
+    for (Tensor part : parts) {
+      require(part.shape.without(axis).equals(across), "cannot concatenate", first, part);
+    }
+    Shape joined = first.shape.with(axis, parts.stream().mapToInt(part -> part.extent(axis)).sum());
+    return parts.size() == 1 ? first : floats(Op.CONCAT, joined, parts, joined.axis(axis));
   }
 
   /** The results of a kernel, or of its definition where the backend does not offer it. */
@@ -217,7 +224,18 @@ public final class Tensor {
 
   /** The product of two matrices, or of two stacks of matrices, each optionally transposed. */
   public Tensor matmul(Tensor other, boolean transposeThis, boolean transposeOther) {
-    return Operations.matmul(this, transposeThis ? 1 : 0, other, transposeOther ? 1 : 0);
+    int rank = shape.rank();
+    boolean fit =
+        rank == other.shape.rank() && (rank == 2 || (rank == 3 && extent(0) == other.extent(0)));
+    require(fit, "matmul takes two matrices or two stacks of them", this, other);
+    int flipThis = transposeThis ? 1 : 0;
+    int flipOther = transposeOther ? 1 : 0;
+    require(
+        extent(-1 - flipThis) == other.extent(-2 + flipOther), "inner extents differ", this, other);
+    int[] product = shape.extents();
+    product[rank - 2] = extent(-2 + flipThis);
+    product[rank - 1] = other.extent(-1 - flipOther);
+    return floats(Op.MATMUL, Shape.of(product), List.of(this, other), flipThis, flipOther);
   }
 
   public Tensor sum(int axis) {
@@ -283,7 +301,12 @@ public final class Tensor {
 
   /** Reorders the axes: axis i of the result is {@code axes[i]} of this. */
   public Tensor permute(int... axes) {
-    return Operations.permute(this, axes);
+    int[] order = Arrays.stream(axes).map(shape::axis).toArray();
+    boolean permutes =
+        order.length == shape.rank() && Arrays.stream(order).distinct().count() == order.length;
+    require(permutes, Arrays.toString(axes) + " does not permute the axes", this);
+    Shape permuted = Shape.of(Arrays.stream(order).map(this::extent).toArray());
+    return floats(Op.TRANSPOSE, permuted, List.of(this), order);
   }
 
   public Tensor broadcastTo(Shape target) {

@@ -82,7 +82,6 @@ final class Nd4jBackend implements Backend {
 
   /** State in buffers. Each thread that runs a program gets an {@link Executable} to itself. */
   private final class Buffers implements Memory {
-
     private final Named<Shape> shapes;
     private final Named<Buffer> state;
     private final Queue<Executable> executables = new ConcurrentLinkedDeque<>();

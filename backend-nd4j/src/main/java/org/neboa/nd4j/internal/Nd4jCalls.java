@@ -18,7 +18,6 @@ import org.neboa.nd4j.internal.plan.Buffer;
 
 /** Loads ND4J, prepares its operations, and owns the arrays that they work on. */
 final class Nd4jCalls {
-
   private final Map<List<Object>, INDArray> scratch = new HashMap<>();
   private final Map<Buffer, INDArray> wrapped = new HashMap<>();
 
@@ -48,9 +47,8 @@ final class Nd4jCalls {
           case INT64 -> DataType.INT64;
         };
     long size = buffer.size();
-    return Nd4j.create(
-        Nd4j.createBuffer(new PagedPointer(buffer.address(0), size), size, type),
-        new long[] {size});
+    PagedPointer memory = new PagedPointer(buffer.address(0), size);
+    return Nd4j.create(Nd4j.createBuffer(memory, size, type), new long[] {size});
   }
 
   Runnable custom(String name, INDArray result, INDArray... operands) {

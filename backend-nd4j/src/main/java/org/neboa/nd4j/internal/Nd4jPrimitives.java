@@ -32,18 +32,12 @@ import org.neboa.nd4j.internal.plan.Workers;
  * Compiles each primitive to ND4J calls on the planned buffers. Operands are given the simplest
  * shape that will do, since ND4J has special cases for scalars, vectors and extents of 1.
  */
-final class Nd4jPrimitives {
+record Nd4jPrimitives(BufferPlan plan, Workers workers, Nd4jCalls calls) {
   /** Fewer elements than this are not worth waking a thread for. */
   private static final int MIN_PER_THREAD = 16_000;
 
-  private final BufferPlan plan;
-  private final Nd4jCalls calls = new Nd4jCalls();
-
-  private final Workers workers;
-
   Nd4jPrimitives(BufferPlan plan, Workers workers) {
-    this.workers = workers;
-    this.plan = plan;
+    this(plan, workers, new Nd4jCalls());
   }
 
   Runnable compile(Graph.Apply node) {
@@ -113,9 +107,8 @@ final class Nd4jPrimitives {
 
   private INDArray part(Buffer buffer, Workers.Range range) {
     INDArray all = calls.vector(buffer);
-    return range.length() == buffer.size()
-        ? all
-        : all.get(NDArrayIndex.interval(range.from(), range.to()));
+    boolean isAll = range.length() == buffer.size();
+    return isAll ? all : all.get(NDArrayIndex.interval(range.from(), range.to()));
   }
 
   private Runnable transform(Graph.Apply node, BiFunction<INDArray, INDArray, Op> op) {
@@ -222,7 +215,7 @@ final class Nd4jPrimitives {
     return () -> all.forEach(Runnable::run);
   }
 
-  private Runnable assign(INDArray from, INDArray to) {
+  private static Runnable assign(INDArray from, INDArray to) {
     return () -> to.assign(from);
   }
 

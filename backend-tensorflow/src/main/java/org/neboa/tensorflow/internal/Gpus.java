@@ -85,9 +85,8 @@ final class Gpus {
       TF_Buffer buffer = TF_GetRegisteredKernelsForOp(operation, status);
       status.throwExceptionIfNotOK();
       try {
-        return buffer.length() == 0
-            ? List.of()
-            : KernelList.parseFrom(buffer.copyData()).getKernelList();
+        boolean isEmpty = buffer.length() == 0;
+        return isEmpty ? List.of() : KernelList.parseFrom(buffer.copyData()).getKernelList();
       } catch (InvalidProtocolBufferException garbled) {
         throw new IllegalStateException("TensorFlow's list of kernels is garbled", garbled);
       } finally {

@@ -11,6 +11,7 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Shape;
+import org.tensorflow.OperationBuilder;
 import org.tensorflow.Output;
 
 /** One call of a kernel, as TensorFlow's own operations. */
@@ -57,12 +58,10 @@ record Kernels(Nodes nodes, Graph.Call call, List<Output<?>> in) {
     long above = taps.height() / 2;
     long below = taps.lines() - 1 - above;
     long beside = taps.width() / 2;
-    return finish(
-        nodes
-            .start(operation, inputs)
-            .setAttr("strides", new long[] {1, 1, 1, 1})
-            .setAttr("padding", "EXPLICIT")
-            .setAttr("explicit_paddings", new long[] {0, 0, above, below, beside, beside, 0, 0}));
+    long[] paddings = {0, 0, above, below, beside, beside, 0, 0};
+    OperationBuilder node = nodes.start(operation, inputs).setAttr("padding", "EXPLICIT");
+    node.setAttr("strides", new long[] {1, 1, 1, 1}).setAttr("explicit_paddings", paddings);
+    return finish(node);
   }
 
   /** The weights, with zeros for the masked taps of their last line. */
@@ -88,9 +87,8 @@ record Kernels(Nodes nodes, Graph.Call call, List<Output<?>> in) {
     Output<?> later = nodes.apply("Greater", j, nodes.reshape(j, Shape.of(length, 1)));
     Output<?> scores =
         nodes.products(scaled(swapHeads(in.get(0))), false, swapHeads(in.get(1)), true);
-    return nodes.apply(
-        "Softmax",
-        nodes.apply("SelectV2", later, nodes.scalar(type(), Double.NEGATIVE_INFINITY), scores));
+    Output<?> never = nodes.scalar(type(), Double.NEGATIVE_INFINITY);
+    return nodes.apply("Softmax", nodes.apply("SelectV2", later, never, scores));
   }
 
   private List<Output<?>> attentionGradients() {

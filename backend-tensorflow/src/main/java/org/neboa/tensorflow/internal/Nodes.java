@@ -95,10 +95,8 @@ final class Nodes {
 
   /** A shape or a list of axes. */
   Output<?> integers(int... values) {
-    return constant(
-        values.length == 0
-            ? TInt32.tensorOf(org.tensorflow.ndarray.Shape.of(0))
-            : TInt32.vectorOf(values));
+    org.tensorflow.ndarray.Shape none = org.tensorflow.ndarray.Shape.of(0);
+    return constant(values.length == 0 ? TInt32.tensorOf(none) : TInt32.vectorOf(values));
   }
 
   Variable variable(DType type, Shape shape) {
@@ -108,9 +106,8 @@ final class Nodes {
   }
 
   private OperationBuilder typed(String operation, DType type, Shape shape) {
-    return start(operation)
-        .setAttr("dtype", dataType(type))
-        .setAttr("shape", Transfers.shape(shape));
+    OperationBuilder node = start(operation).setAttr("dtype", dataType(type));
+    return node.setAttr("shape", Transfers.shape(shape));
   }
 
   Output<?> read(Variable variable) {

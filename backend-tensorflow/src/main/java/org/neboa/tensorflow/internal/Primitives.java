@@ -15,7 +15,6 @@ import org.tensorflow.proto.DataType;
 
 /** Each primitive as TensorFlow operations that have GPU kernels. */
 record Primitives(Nodes nodes) {
-
   List<Output<?>> build(Graph.Node node, List<Output<?>> operands) {
     return node instanceof Graph.Call call
         ? new Kernels(nodes, call, operands).results()
@@ -66,11 +65,9 @@ record Primitives(Nodes nodes) {
 
   private Output<?> matmul(Graph.Apply node, Output<?>[] operands) {
     boolean batched = node.result().shape().rank() == 3;
-    return finish(
-        nodes
-            .start(batched ? "BatchMatMulV2" : "MatMul", operands)
-            .setAttr(batched ? "adj_x" : "transpose_a", node.attribute(0) == 1)
-            .setAttr(batched ? "adj_y" : "transpose_b", node.attribute(1) == 1));
+    OperationBuilder product = nodes.start(batched ? "BatchMatMulV2" : "MatMul", operands);
+    product.setAttr(batched ? "adj_x" : "transpose_a", node.attribute(0) == 1);
+    return finish(product.setAttr(batched ? "adj_y" : "transpose_b", node.attribute(1) == 1));
   }
 
   private Output<?> slice(Graph.Apply node, Output<?> x) {

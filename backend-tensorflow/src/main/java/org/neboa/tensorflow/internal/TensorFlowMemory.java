@@ -40,10 +40,8 @@ final class TensorFlowMemory implements Backend.Memory {
   }
 
   static ConfigProto config(Device device, int threads) {
-    ConfigProto.Builder config =
-        ConfigProto.newBuilder()
-            .setIntraOpParallelismThreads(threads)
-            .setInterOpParallelismThreads(threads);
+    ConfigProto.Builder config = ConfigProto.newBuilder();
+    config.setIntraOpParallelismThreads(threads).setInterOpParallelismThreads(threads);
     if (device == Device.GPU) {
       config.setGpuOptions(GPUOptions.newBuilder().setAllowGrowth(true));
     } else {
@@ -90,21 +88,16 @@ final class TensorFlowMemory implements Backend.Memory {
     return graph.toGraphDef();
   }
 
-  private List<Operation> assign(Named<Output<?>> updates, List<Output<?>> afterReading) {
-    return updates
-        .mapNamed((name, value) -> nodes.assign(variables.get(name), value, afterReading))
-        .values();
+  private List<Operation> assign(Named<Output<?>> updates, List<Output<?>> afterReads) {
+    return updates.mapNamed((name, x) -> nodes.assign(variables.get(name), x, afterReads)).values();
   }
 
   private Named<Array> run(
-      Named<Output<?>> feeds,
-      Named<Array> inputs,
-      List<Operation> targets,
-      Named<Output<?>> fetches) {
+      Named<Output<?>> feeds, Named<Array> in, List<Operation> targets, Named<Output<?>> fetches) {
     if (targets.isEmpty() && fetches.names().isEmpty()) {
       return Named.none();
     }
-    Named<org.tensorflow.Tensor> fed = inputs.map(Transfers::toTensor);
+    Named<org.tensorflow.Tensor> fed = in.map(Transfers::toTensor);
     try {
       Session.Runner runner = session.runner();
       feeds.forEach((name, placeholder) -> runner.feed(placeholder, fed.get(name)));
@@ -112,8 +105,7 @@ final class TensorFlowMemory implements Backend.Memory {
       fetches.values().forEach(runner::fetch);
       try (Result result = runner.run()) {
         List<String> order = List.copyOf(fetches.names());
-        return fetches.mapNamed(
-            (name, output) -> Transfers.toArray(result.get(order.indexOf(name))));
+        return fetches.mapNamed((name, node) -> Transfers.toArray(result.get(order.indexOf(name))));
       }
     } finally {
       fed.values().forEach(org.tensorflow.Tensor::close);

@@ -7,6 +7,7 @@ import static org.neboa.api.tensor.DType.INT64;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
@@ -48,11 +49,8 @@ final class Transfers {
   }
 
   static Array toArray(Tensor tensor) {
-    DType type =
-        Arrays.stream(DType.values())
-            .filter(candidate -> dataType(candidate) == tensor.dataType())
-            .findFirst()
-            .orElseThrow();
+    Stream<DType> types = Arrays.stream(DType.values());
+    DType type = types.filter(own -> dataType(own) == tensor.dataType()).findFirst().orElseThrow();
     Shape shape =
         Shape.of(Arrays.stream(tensor.shape().asArray()).mapToInt(Math::toIntExact).toArray());
     byte[] bytes = new byte[(int) tensor.numBytes()];

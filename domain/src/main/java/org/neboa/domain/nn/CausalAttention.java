@@ -35,9 +35,8 @@ public record CausalAttention(String name, int width, int heads) implements Laye
 
   @Override
   public List<Parameter> parameters() {
-    return Stream.of("query", "key", "value", "out")
-        .flatMap(part -> projection(part).parameters().stream())
-        .toList();
+    Stream<String> parts = Stream.of("query", "key", "value", "out");
+    return parts.flatMap(part -> projection(part).parameters().stream()).toList();
   }
 
   @Override
@@ -45,14 +44,10 @@ public record CausalAttention(String name, int width, int heads) implements Laye
     return x -> {
       int n = x.extent(0);
       int length = x.shape().size() / n / x.extent(-1);
-      List<Tensor> qkv =
-          Stream.of("query", "key", "value")
-              .map(part -> projection(part).apply(p, x).reshape(n, length, heads, width / heads))
-              .toList();
-      List<Tensor> y =
-          Tensor.fused(
-              Kernel.CAUSAL_ATTENTION, qkv, in -> List.of(attend(in.get(0), in.get(1), in.get(2))));
-      return projection("out").apply(p, y.get(0).reshape(x.shape()));
+      Stream<Tensor> each = Stream.of("query", "key", "value").map(s -> projection(s).apply(p, x));
+      List<Tensor> qkv = each.map(own -> own.reshape(n, length, heads, width / heads)).toList();
+      Tensor y = Tensor.fused(Kernel.CAUSAL_ATTENTION, qkv, in -> List.of(attend(in))).get(0);
+      return projection("out").apply(p, y.reshape(x.shape()));
     };
   }
 
@@ -60,18 +55,16 @@ public record CausalAttention(String name, int width, int heads) implements Laye
     return Convolution.pointwise(name + "_" + part, width, width);
   }
 
-  private Tensor attend(Tensor q, Tensor k, Tensor v) {
+  private Tensor attend(List<Tensor> qkv) {
+    Tensor q = qkv.get(0);
     int length = q.extent(1);
     int d = q.extent(3);
     Tensor j = Tensor.constant(Array.indices(Vectors.range(length)).cast(q.type()));
     Tensor later = j.greaterThan(j.reshape(length, 1));
-    Tensor scores = byHead(q.times(1 / Math.sqrt(d))).matmul(byHead(k), false, true);
-    return later
-        .select(q.scalar(Double.NEGATIVE_INFINITY), scores)
-        .softmax(2)
-        .matmul(byHead(v))
-        .reshape(q.extent(0), heads, length, d)
-        .permute(0, 2, 1, 3);
+    Tensor scores = byHead(q.times(1 / Math.sqrt(d))).matmul(byHead(qkv.get(1)), false, true);
+    Tensor weights = later.select(q.scalar(Double.NEGATIVE_INFINITY), scores).softmax(2);
+    Tensor y = weights.matmul(byHead(qkv.get(2)));
+    return y.reshape(q.extent(0), heads, length, d).permute(0, 2, 1, 3);
   }
 
   private Tensor byHead(Tensor x) {

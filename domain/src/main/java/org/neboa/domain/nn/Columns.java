@@ -49,9 +49,8 @@ public record Columns(List<ColumnGroup> groups) {
                 .flatMapToDouble(
                     group -> Arrays.stream(group.marginals().values(train, randomness)))
                 .toArray();
-    return new Linear(
-        Parameter.normal(name + "_W", 0.01, inputs, outputs()),
-        new Parameter(name + "_b", Shape.of(outputs()), marginals));
+    Parameter W = Parameter.normal(name + "_W", 0.01, inputs, outputs());
+    return new Linear(W, new Parameter(name + "_b", Shape.of(outputs()), marginals));
   }
 
   private IntStream columnOfEach(ToIntFunction<ColumnGroup> units) {

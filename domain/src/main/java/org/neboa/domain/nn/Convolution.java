@@ -38,9 +38,8 @@ public record Convolution(String name, int height, int width, int inputs, int ou
   @Override
   public List<Parameter> parameters() {
     double scale = Math.sqrt(1.0 / (height * width * inputs));
-    return List.of(
-        Parameter.normal(name + "_W", scale, height, width, inputs, outputs),
-        Parameter.zeros(name + "_b", outputs));
+    Parameter W = Parameter.normal(name + "_W", scale, height, width, inputs, outputs);
+    return List.of(W, Parameter.zeros(name + "_b", outputs));
   }
 
   @Override
@@ -75,10 +74,8 @@ public record Convolution(String name, int height, int width, int inputs, int ou
       shifted.add(padded.slice(1, line, line + x.extent(1)).slice(2, column, column + x.extent(2)));
     }
     int depth = taps.count() * x.extent(3);
-    return Tensor.concat(3, shifted)
-        .reshape(x.shape().without(3).size(), depth)
-        .matmul(K.reshape(depth, K.extent(-1)))
-        .plus(operands.get(2))
-        .reshape(x.shape().with(3, K.extent(-1)));
+    Tensor windows = Tensor.concat(3, shifted).reshape(x.shape().without(3).size(), depth);
+    Tensor y = windows.matmul(K.reshape(depth, K.extent(-1))).plus(operands.get(2));
+    return y.reshape(x.shape().with(3, K.extent(-1)));
   }
 }

@@ -12,12 +12,10 @@ import org.neboa.domain.Draws;
  * others to keep the mean (Srivastava et al. 2014). Otherwise it does nothing.
  */
 public record Dropout(double rate) implements Layer {
+  private static final String HELP =
+      "the share of hidden units that training sets to 0 in each row";
   public static final Setting<Double> RATE =
-      Setting.real(
-              "dropout",
-              rate -> rate >= 0 && rate < 1,
-              "from 0 to below 1",
-              "the share of hidden units that training sets to 0 in each row")
+      Setting.real("dropout", rate -> rate >= 0 && rate < 1, "from 0 to below 1", HELP)
           .byDefault(0.0);
 
   public Dropout {

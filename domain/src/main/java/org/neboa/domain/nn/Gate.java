@@ -21,9 +21,8 @@ public record Gate() implements Layer {
         throw new IllegalArgumentException("a gate cannot halve the last axis of " + x.shape());
       }
       Tensor rows = x.reshape(x.shape().size() / width, width);
-      return Tensor.fused(Kernel.GATE, List.of(rows), in -> List.of(gated(in.get(0))))
-          .get(0)
-          .reshape(x.shape().with(-1, width / 2));
+      Tensor y = Tensor.fused(Kernel.GATE, List.of(rows), in -> List.of(gated(in.get(0)))).get(0);
+      return y.reshape(x.shape().with(-1, width / 2));
     };
   }
 

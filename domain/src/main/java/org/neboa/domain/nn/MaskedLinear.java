@@ -42,9 +42,7 @@ public final class MaskedLinear extends Linear {
     Tensor W = super.weights(p);
     Tensor in = Tensor.constant(Array.indices(inputDegrees).cast(W.type()));
     Tensor out = Tensor.constant(Array.indices(outputDegrees).cast(W.type())).plus(0.5);
-    return W.times(
-        transposed
-            ? out.reshape(outputDegrees.length, 1).greaterThan(in)
-            : out.greaterThan(in.reshape(inputDegrees.length, 1)));
+    Tensor reader = transposed ? out.reshape(outputDegrees.length, 1) : out;
+    return W.times(reader.greaterThan(transposed ? in : in.reshape(inputDegrees.length, 1)));
   }
 }

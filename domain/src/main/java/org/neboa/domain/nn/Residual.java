@@ -15,12 +15,9 @@ public record Residual(Layer inner) implements Layer {
    * norm mixes all the units, so this block cannot stand between masked layers.
    */
   public static Residual block(String name, int width, double dropout) {
-    return new Residual(
-        new LayerNorm(name + "_norm", width)
-            .then(new Linear(name + "_in", width, width))
-            .then(Layer.of(x -> x.times(x.sigmoid())))
-            .then(new Dropout(dropout))
-            .then(new Linear(name + "_out", width, width)));
+    Layer in = new LayerNorm(name + "_norm", width).then(new Linear(name + "_in", width, width));
+    Layer units = in.then(Layer.of(x -> x.times(x.sigmoid()))).then(new Dropout(dropout));
+    return new Residual(units.then(new Linear(name + "_out", width, width)));
   }
 
   @Override

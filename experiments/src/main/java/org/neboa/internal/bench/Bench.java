@@ -2,7 +2,6 @@ package org.neboa.internal.bench;
 
 import static org.neboa.internal.report.TextTable.fixed;
 
-import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -19,11 +18,9 @@ import org.neboa.api.tensor.DType;
 import org.neboa.datasets.internal.io.Scratch;
 
 /**
- * Times each workload through the public library, and then the same work in a Python peer.
- *
- * @param bits the rows for the binary families, read when first needed
- * @param maxRows a cap on every table, for a quick look
- * @param settings overrides of each workload's settings, for the families that have them
+ * Times each workload through the public library, and then the same work in a Python peer. The
+ * binary families' {@code bits} are read when first needed. {@code maxRows} caps every table, for a
+ * quick look, and {@code settings} override a workload's own where its family has them.
  */
 public record Bench(
     Neboa neboa,
@@ -62,9 +59,8 @@ public record Bench(
         double peak = 1e9 * products.computeIfAbsent(work.type, type -> peak(type, folder));
         share = fixed(100 * ours.operations() * ours.rate().median() / peak, 0) + "%";
       }
-      List<String> line =
-          Lists.newArrayList(
-              work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share);
+      List<String> line = new ArrayList<>(List.of(work + " " + ours.task(), ours.unit() + "/s"));
+      line.addAll(List.of(ours.rate().toString(), share));
       Rate rate = theirs.map(result -> result.rates().get(ours.task())).orElse(null);
       if (theirs.isPresent() && rate != null) {
         String ratio = fixed(ours.rate().median() / rate.median(), 2);

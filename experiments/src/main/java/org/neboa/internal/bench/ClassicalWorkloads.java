@@ -92,19 +92,17 @@ final class ClassicalWorkloads {
       Network network = model.network();
       List<String> names = network.variables().names();
       Table drawn = model.sample(1);
-      Map<String, String> evidence = new LinkedHashMap<>();
       Query query = Query.of(Query.Task.MAR);
       for (int i = 0; i < names.size(); i += EVIDENCE_SPACING) {
-        String state = network.variables().columns().get(i).spell(drawn.get(0, i));
-        evidence.put(names.get(i), state);
-        query = query.given(names.get(i), state);
+        query =
+            query.given(names.get(i), network.variables().columns().get(i).spell(drawn.get(0, i)));
       }
       Query asked = query;
       String name = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
       harness.add(name, "questions", harness.time(1, () -> harness.neboa().infer(network, asked)));
       Named<Array> marginals = harness.neboa().infer(network, asked).marginals();
       names.forEach(variable -> Arrays.stream(marginals.get(variable).toDoubles()).forEach(answer));
-      questions.put(name, new Question(file.toAbsolutePath().toString(), evidence, names));
+      questions.put(name, new Question(file.toAbsolutePath().toString(), asked.evidence(), names));
     }
     OutputFile.at(harness.folder().resolve("questions.json"))
         .write(out -> out.write(new ObjectMapper().writeValueAsBytes(questions)));

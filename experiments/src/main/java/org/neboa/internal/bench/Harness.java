@@ -42,11 +42,7 @@ record Harness(Bench bench, Path folder, DType type, List<Measurement> measured)
   /** The clock of processor time may tick only a hundred times a second. */
   private static final int LEAST_CELLS_IN_A_RUN = 20_000;
 
-  /**
-   * Our rate on one task, in units (such as rows) per second.
-   *
-   * @param operations the multiplications and additions in a unit, if its products were dense, or 0
-   */
+  /** Our rate in units a second, and a unit's multiplications and additions if dense, or 0. */
   record Measurement(String task, String unit, Rate rate, double operations) {}
 
   record Trained(FittedModel model, Rate rate) {
@@ -103,11 +99,9 @@ record Harness(Bench bench, Path folder, DType type, List<Measurement> measured)
       String family, Settings own, Table rows, Configuration configuration, int epochsPerRun) {
     EpochClock clock = new EpochClock(System::nanoTime, epochsPerRun, new ArrayList<>());
     try (Neboa timed = Neboa.open(configuration, clock)) {
-      FitOptions options =
-          FitOptions.of(timedSettings(neboa().family(family), own, epochsPerRun))
-              .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
-              .withoutPercentiles()
-              .withCheckpoint(folder.resolve("checkpoint"), false);
+      FitOptions options = FitOptions.of(timedSettings(neboa().family(family), own, epochsPerRun));
+      options = options.withValidation(rows.spread(Math.max(1, rows.rows() / 5)));
+      options = options.withoutPercentiles().withCheckpoint(folder.resolve("checkpoint"), false);
       FittedModel model = neboa().restore(timed.fit(family, options, rows).model().snapshot());
       model.save(folder.resolve("model.neboa"));
       return new Trained(model, clock.rate(family, rows.rows(), bench.repeats()));
@@ -123,10 +117,8 @@ record Harness(Bench bench, Path folder, DType type, List<Measurement> measured)
         () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
     int epochsPerRun = Math.max(1, LEAST_CELLS_IN_A_RUN / rows.rows() / rows.width());
     EpochClock clock = new EpochClock(used, epochsPerRun, new ArrayList<>());
-    FitContext context =
-        new FitContext(neboa().engine(), neboa().configuration().seed())
-            .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
-            .withProgress(clock);
+    FitContext context = new FitContext(neboa().engine(), neboa().configuration().seed());
+    context = context.withValidation(rows.spread(Math.max(1, rows.rows() / 5))).withProgress(clock);
     Model model = family.estimator(timedSettings(family, own, epochsPerRun)).fit(rows, context);
     OutputFile file = OutputFile.at(folder.resolve("model.neboa"));
     ModelFiles.write(new SavedModel(model.snapshot(), Optional.empty()), file);
@@ -179,10 +171,8 @@ record Harness(Bench bench, Path folder, DType type, List<Measurement> measured)
       }
       IntToDoubleFunction start = run -> ends.get(run * epochsPerRun - 1) / 1e9;
       IntToDoubleFunction seconds = run -> start.applyAsDouble(run + 1) - start.applyAsDouble(run);
-      return Rate.of(
-          IntStream.range(WARM_UP_RUNS, runs)
-              .mapToDouble(seconds)
-              .map(s -> rows / s * epochsPerRun));
+      IntStream timed = IntStream.range(WARM_UP_RUNS, runs);
+      return Rate.of(timed.mapToDouble(seconds).map(s -> rows / s * epochsPerRun));
     }
   }
 }

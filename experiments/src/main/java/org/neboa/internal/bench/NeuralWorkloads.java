@@ -39,9 +39,6 @@ final class NeuralWorkloads {
 
   private static final int REALS = 6;
 
-  /** With fewer rows, rare labels would be pooled, which the peer does not do. */
-  private static final int LEAST_MIXED_ROWS = 1000;
-
   private NeuralWorkloads() {}
 
   static double[] nade(Harness harness) {
@@ -138,7 +135,8 @@ final class NeuralWorkloads {
 
   /** The peer is given the rows encoded. Its loss must equal ours under the same random numbers. */
   static double[] table(Harness harness) {
-    Table rows = mixed(harness, Math.max(LEAST_MIXED_ROWS, harness.rows(ROWS)));
+    // Under 1,000 rows, rare labels would be pooled, which the peer does not do.
+    Table rows = mixed(harness, Math.max(1000, harness.rows(ROWS)));
     Harness.Trained trained = harness.train("table", Settings.of("rules", false), rows);
     TrainedModel network = trained.model().as(TrainedModel.class, "has no loss");
     Named<Array> weights = network.parameters();

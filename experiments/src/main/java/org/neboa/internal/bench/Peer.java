@@ -23,11 +23,7 @@ import org.neboa.api.internal.Messages;
 
 /** Runs a workload's Python script, and checks that its answer matches ours. */
 record Peer(String python) {
-  /**
-   * The peer's rates, by task.
-   *
-   * @param difference the largest gap between its answer and ours, relative to our largest value
-   */
+  /** Rates by task, and the largest gap between its answer and ours over our largest value. */
   record Result(String version, Map<String, Rate> rates, double difference) {}
 
   /** Checks at once that this Python has the libraries. */

@@ -1,7 +1,7 @@
 package org.neboa.internal.bench;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Tensor;
@@ -42,10 +42,9 @@ final class PixelTransformer extends AutoregressiveFamily {
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
-    return Stream.concat(
-            INPUT.then(NETWORK).parameters().stream(),
-            Stream.of(Parameter.normal("E", 1, columns, WIDTH)))
-        .toList();
+    List<Parameter> all = new ArrayList<>(INPUT.then(NETWORK).parameters());
+    all.add(Parameter.normal("E", 1, columns, WIDTH));
+    return all;
   }
 
   @Override

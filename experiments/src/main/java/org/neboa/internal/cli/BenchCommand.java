@@ -28,12 +28,20 @@ import picocli.CommandLine.Parameters;
     description = "Time the families, beside PyTorch, scikit-learn and others if given a Python.",
     footer = "%nExamples:%n  neboa bench --python python3%n  neboa bench nade rbm --data rows.csv")
 final class BenchCommand extends Subcommand {
+  private static final String NAMES_HELP =
+      "Any of ${COMPLETION-CANDIDATES} (default: all but csv and parquet).";
+  private static final String DATA_HELP =
+      "A file of bits, or a catalogue name, for the binary families (default: mnist).";
+  private static final String NETWORK_HELP =
+      "A BIF file. May be repeated (default: four in networks/bif of the data folder).";
+  private static final String PYTHON_HELP =
+      "A Python with NumPy and the peers, to time those as well.";
+  private static final String ROWS_HELP = "Use at most this many rows of any table.";
+  private static final String REPEATS_HELP =
+      "Timed runs of each kind, after two to warm up (default: 3).";
 
   /** Text, because picocli would report a misspelt enum in a list only as an unmatched argument. */
-  @Parameters(
-      paramLabel = "WORK",
-      completionCandidates = WorkNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES} (default: all but csv and parquet).")
+  @Parameters(paramLabel = "WORK", completionCandidates = WorkNames.class, description = NAMES_HELP)
   private List<String> names = new ArrayList<>();
 
   static final class WorkNames implements Iterable<String> {
@@ -43,36 +51,19 @@ final class BenchCommand extends Subcommand {
     }
   }
 
-  @Option(
-      names = "--data",
-      paramLabel = "DATA",
-      description =
-          "A file of bits, or a catalogue name, for the binary families (default: mnist).")
+  @Option(names = "--data", paramLabel = "DATA", description = DATA_HELP)
   private String data = "mnist";
 
-  @Option(
-      names = "--network",
-      paramLabel = "FILE",
-      description =
-          "A BIF file. May be repeated (default: four in networks/bif of the data folder).")
+  @Option(names = "--network", paramLabel = "FILE", description = NETWORK_HELP)
   private List<Path> networks = new ArrayList<>();
 
-  @Option(
-      names = "--python",
-      paramLabel = "PROGRAM",
-      description = "A Python with NumPy and the peers, to time those as well.")
+  @Option(names = "--python", paramLabel = "PROGRAM", description = PYTHON_HELP)
   private Optional<String> python = Optional.empty();
 
-  @Option(
-      names = "--rows",
-      paramLabel = "N",
-      description = "Use at most this many rows of any table.")
+  @Option(names = "--rows", paramLabel = "N", description = ROWS_HELP)
   private int rows = Integer.MAX_VALUE;
 
-  @Option(
-      names = "--repeats",
-      paramLabel = "N",
-      description = "Timed runs of each kind, after two to warm up (default: 3).")
+  @Option(names = "--repeats", paramLabel = "N", description = REPEATS_HELP)
   private int repeats = 3;
 
   @Mixin private SettingOptions settingOptions;
@@ -83,7 +74,8 @@ final class BenchCommand extends Subcommand {
       throw new InputException("--rows must be at least 20, and --repeats at least 1");
     }
     Candidates.requireKnown(neboa.families(), settingOptions.given());
-    Supplier<Table> bits = Suppliers.memoize(() -> bits(neboa));
+    DataSource source = new DataSource(data, TableFormat.DETECTED, neboa, terminal());
+    Supplier<Table> bits = Suppliers.memoize(() -> source.forTraining(format -> format).table());
     Bench bench = new Bench(neboa, bits, networks(neboa), rows, repeats, settingOptions.given());
     Bench.Result result = bench.run(works(!bench.networks().isEmpty()), python, progress());
     String threads = Messages.count(neboa.configuration().threads(), "thread");
@@ -114,14 +106,8 @@ final class BenchCommand extends Subcommand {
     if (!networks.isEmpty() || folder.isEmpty()) {
       return networks;
     }
-    return Stream.of("alarm", "hepar2", "win95pts", "andes")
-        .map(name -> folder.get().resolve("networks/bif/" + name + ".bif"))
-        .filter(Files::isRegularFile)
-        .toList();
-  }
-
-  private Table bits(Neboa neboa) {
-    DataSource source = new DataSource(data, TableFormat.DETECTED, neboa, terminal());
-    return source.forTraining(format -> format).table();
+    Stream<String> usual = Stream.of("alarm", "hepar2", "win95pts", "andes");
+    Stream<Path> files = usual.map(name -> folder.get().resolve("networks/bif/" + name + ".bif"));
+    return files.filter(Files::isRegularFile).toList();
   }
 }

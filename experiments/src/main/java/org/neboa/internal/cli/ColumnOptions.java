@@ -1,9 +1,9 @@
 package org.neboa.internal.cli;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
@@ -13,24 +13,20 @@ import picocli.CommandLine.Option;
 
 /** The options that say which columns of a training file to model, and as what. */
 final class ColumnOptions {
-  @Option(
-      names = "--type",
-      paramLabel = "NAME=TYPE",
-      description =
-          "A column's type: binary, categorical, integer, real, time, id or text (default: detected). May be repeated.")
+  private static final String TYPE_HELP =
+      "A column's type: binary, categorical, integer, real, time, id or text (default: detected). May be repeated.";
+  private static final String IGNORE_HELP =
+      "Leave out a column: its name, or its index from 0. May be repeated.";
+  private static final String SUBJECT_HELP =
+      "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).";
+
+  @Option(names = "--type", paramLabel = "NAME=TYPE", description = TYPE_HELP)
   private List<String> types = new ArrayList<>();
 
-  @Option(
-      names = "--ignore",
-      paramLabel = "NAME",
-      description = "Leave out a column: its name, or its index from 0. May be repeated.")
+  @Option(names = "--ignore", paramLabel = "NAME", description = IGNORE_HELP)
   private List<String> ignored = new ArrayList<>();
 
-  @Option(
-      names = "--subject",
-      paramLabel = "COLUMN",
-      description =
-          "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).")
+  @Option(names = "--subject", paramLabel = "COLUMN", description = SUBJECT_HELP)
   private Optional<String> subject = Optional.empty();
 
   /** Adds the flags that would help to a message, if its {@code origin} is a column's type. */
@@ -38,13 +34,12 @@ final class ColumnOptions {
     for (Throwable cause = origin; cause != null; cause = cause.getCause()) {
       if (cause instanceof WrongColumnType wrong) {
         String ignore = flags("--ignore ", wrong, "");
-        String retype = flags("--type ", wrong, "=categorical");
+        String either = ignore + " or " + flags("--type ", wrong, "=categorical");
         String flags =
             switch (wrong.needed()) {
               case BITS -> "--binarize for grey levels or --label for classes";
               case NUMBERS -> ignore;
-              case CATEGORIES ->
-                  ignore + " or " + retype + ", which saves its real values as labels";
+              case CATEGORIES -> either + ", which saves its real values as labels";
             };
         String text =
             String.valueOf(message.getMessage()).replaceAll("the setting (\\S+=)", "--set $1");
@@ -55,9 +50,8 @@ final class ColumnOptions {
   }
 
   private static String flags(String flag, WrongColumnType wrong, String value) {
-    return wrong.columns().stream()
-        .map(name -> flag + Messages.argument(name + value))
-        .collect(Collectors.joining(" "));
+    List<String> values = Lists.transform(wrong.columns(), name -> Messages.argument(name + value));
+    return String.join(" ", Lists.transform(values, argument -> flag + argument));
   }
 
   boolean isEmpty() {

@@ -8,6 +8,6 @@ final class ConditionOptions {
       names = "--given",
       paramLabel = "CONDITION",
       description =
-          "Only rows that meet this: COLUMN=VALUE, or the same with !=, <, <=, > or >=. May be repeated.")
+          "Only rows that meet this: COLUMN=VALUE, the same with !=, <, <=, > or >=, or COLUMN [not] in A,B. May be repeated.")
   String[] conditions = {};
 }

@@ -4,10 +4,7 @@ import java.nio.file.Path;
 import org.neboa.api.InputException;
 import org.neboa.internal.config.Yaml;
 
-/**
- * Prints the device that a configuration file names, if it names one. A checkout's {@code ./neboa}
- * asks, because it must choose the CPU or GPU natives before it starts a command.
- */
+/** Prints a configuration file's device, if any, by which {@code ./neboa} chooses its natives. */
 public final class ConfiguredDevice {
   private ConfiguredDevice() {}
 

@@ -5,7 +5,6 @@ import picocli.CommandLine.Option;
 
 /** The option {@code --data} and those that say how to read it. */
 final class DataOptions extends FormatOptions {
-
   @Option(
       names = "--data",
       required = true,

@@ -31,12 +31,7 @@ import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.verbs.Input;
 
-/**
- * Rows named on the command line: a file, a folder of parts, standard input, or a benchmark of the
- * catalogue.
- *
- * @param name as it was typed
- */
+/** Rows by the name that was typed: a file, a folder of parts, standard input or a benchmark. */
 record DataSource(String name, TableFormat format, Neboa neboa, Terminal terminal) {
   static final String STANDARD_INPUT = "-";
   private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
@@ -78,15 +73,11 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
     return read("test", reader(format).forAnyOf(Binding.anyNumbers(train.schema()))).table();
   }
 
-  /** Reads all the rows for a model. */
   TableText forModel(FittedModel model) {
     return read("test", reader(model, Input.STRICT));
   }
 
-  /**
-   * Works on a model's rows a block at a time, so that memory does not grow with the file, and the
-   * rows of a pipe are answered as they arrive.
-   */
+  /** Works a block at a time, to bound memory and to answer a pipe's rows as they arrive. */
   void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
     TableReader reader = reader(model, input);
     Optional<Blocks> ofFile = path("test").map(reader::readArriving);

@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.catalogue.Dataset;
@@ -30,18 +31,13 @@ final class DatasetsCommand extends Subcommand {
   }
 
   private static String availability(Dataset dataset, Catalogue catalogue, boolean fromFolder) {
-    List<Dataset.Split> absent =
-        dataset.splits().stream().filter(split -> !catalogue.isPresent(dataset, split)).toList();
+    List<Dataset.Split> absent = new ArrayList<>(dataset.splits());
+    absent.removeIf(split -> catalogue.isPresent(dataset, split));
     if (absent.isEmpty()) {
       return "present";
     }
-    List<String> stuck =
-        absent.stream()
-            .filter(split -> fromFolder || split.localOnly())
-            .map(Dataset.Split::name)
-            .toList();
-    return stuck.isEmpty()
-        ? "to download"
-        : (fromFolder ? "missing: " : "local-only: ") + String.join(",", stuck);
+    Stream<Dataset.Split> stuck = absent.stream().filter(split -> fromFolder || split.localOnly());
+    String names = String.join(",", stuck.map(Dataset.Split::name).toList());
+    return names.isEmpty() ? "to download" : (fromFolder ? "missing: " : "local-only: ") + names;
   }
 }

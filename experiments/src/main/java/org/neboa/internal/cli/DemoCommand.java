@@ -26,11 +26,6 @@ final class DemoCommand extends Subcommand {
   private static final int TRAINING_ROWS = 20_000;
   private static final int HELD_OUT_ROWS = 2_000;
   private static final int DRAWN = 64;
-  private static final Settings SETTINGS =
-      Settings.of("activation", "relu")
-          .with("hidden", 256)
-          .with("epochs", 15)
-          .with("learning-rate", 0.01);
 
   @Option(
       names = "--out",
@@ -42,8 +37,9 @@ final class DemoCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
-    Settings settings =
-        settingOptions.over(SETTINGS, neboa).validated(neboa.family("nade").settings());
+    Settings network = Settings.of("activation", "relu").with("hidden", 256);
+    Settings own = network.with("epochs", 15).with("learning-rate", 0.01);
+    Settings settings = settingOptions.over(own, neboa).validated(neboa.family("nade").settings());
     Path modelFile = folder.resolve("model.neboa");
     OutputChecks.forModel(modelFile);
     OutputFile dataPicture = OutputFile.at(folder.resolve("data.png"));

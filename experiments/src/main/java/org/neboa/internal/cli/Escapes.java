@@ -7,10 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.regex.Pattern;
 
-/**
- * Spells out the characters that a terminal would obey rather than show. They are written as JSON
- * escapes them, so JSON means what it meant.
- */
+/** Escapes the characters that a terminal would obey, as JSON does, so JSON keeps its meaning. */
 final class Escapes {
   /** The controls, and the marks that override the direction of the text after them. */
   private static final String OBEYED = "\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069";

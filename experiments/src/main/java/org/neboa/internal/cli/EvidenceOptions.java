@@ -40,7 +40,6 @@ final class EvidenceOptions {
     return all;
   }
 
-  /** The network with the soft evidence. */
   Network weigh(Network network) {
     String usage = "--likelihood takes VAR=W1,W2 with a number for each state";
     Network weighed = network;
@@ -59,12 +58,7 @@ final class EvidenceOptions {
 
   /** An option's {@code VAR=VALUE}, for a variable of a network. */
   private record Assignment(String variable, String value) {
-    /**
-     * Names and states may hold an equals sign, so the text is split after the longest variable
-     * name that matches.
-     *
-     * @param usage what the option takes, for the message if there is no equals sign
-     */
+    /** Names and states may hold an equals sign, so the longest variable that matches is taken. */
     static Assignment of(String text, Network network, String usage) {
       List<String> names = network.variables().names();
       Stream<String> matching = names.stream().filter(name -> text.startsWith(name + "="));
@@ -76,7 +70,6 @@ final class EvidenceOptions {
     }
   }
 
-  /** The option {@code --do}. */
   static final class Interventions {
     @Option(
         names = "--do",

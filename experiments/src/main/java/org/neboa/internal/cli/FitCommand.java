@@ -2,6 +2,8 @@ package org.neboa.internal.cli;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -78,10 +80,15 @@ final class FitCommand extends Subcommand {
   private Optional<Path> structure = Optional.empty();
 
   @Option(
+      names = "--rule",
+      paramLabel = "RULE",
+      description = "An equation or inequality that samples must obey, such as 'end >= start'.")
+  private List<String> rules = new ArrayList<>();
+
+  @Option(
       names = "--from",
       paramLabel = "MODEL",
-      description =
-          "Go on from this model with the new rows, keeping its family, columns and labels.")
+      description = "Go on from this model with the new rows, keeping its family and columns.")
   private Optional<Path> from = Optional.empty();
 
   @Option(
@@ -144,7 +151,9 @@ final class FitCommand extends Subcommand {
   }
 
   private FitOptions options(Optional<FittedModel> old, Optional<Network> network) {
-    FitOptions options = FitOptions.of(settingOptions.given());
+    Settings given = settingOptions.given();
+    FitOptions options =
+        FitOptions.of(rules.isEmpty() ? given : given.with("rule", String.join("; ", rules)));
     options = old.map(options::from).orElse(options);
     options = remember.map(options::remembering).orElse(options);
     options = label.map(options::withLabel).orElse(options);

@@ -38,7 +38,6 @@ class FormatOptions {
         .forEach(option -> own.addOption(option.build()));
   }
 
-  /** Rows to be read in this format. */
   DataSource source(String name, Neboa neboa, Terminal terminal) {
     TableFormat format = TableFormat.DETECTED;
     for (String key : FormatKeys.KEYS) {

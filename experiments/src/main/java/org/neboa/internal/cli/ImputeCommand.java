@@ -45,6 +45,12 @@ final class ImputeCommand extends ModelCommand {
           "For multiple imputation: write each row M times, filled by independent draws, after the columns row and draw.")
   private Optional<Integer> draws = Optional.empty();
 
+  @Option(
+      names = "--column",
+      paramLabel = "NAME",
+      description = "Fill only this column, and leave other blanks as they are. May be repeated.")
+  private List<String> columns = new ArrayList<>();
+
   @Mixin private OutputOptions out;
   @Mixin private PictureOptions picture;
 
@@ -56,12 +62,14 @@ final class ImputeCommand extends ModelCommand {
       throw new InputException(
           "--draws writes rows of random fills, so it takes neither --method best nor a picture");
     }
+    columns.forEach(model.schema()::indexOf);
     long seed = neboa.configuration().seed();
-    ImputeVerb once = new ImputeVerb(method == FittedModel.Fill.DRAW, seed);
-    List<ImputeVerb> verbs = draws.map(m -> ImputeVerb.multiple(m, seed)).orElse(List.of(once));
+    ImputeVerb once = new ImputeVerb(method == FittedModel.Fill.DRAW, seed, columns);
+    List<ImputeVerb> verbs =
+        draws.map(m -> ImputeVerb.multiple(m, seed, columns)).orElse(List.of(once));
     DataSource source = data.source(neboa, terminal());
     if (out.isPicture()) {
-      write(out, beforeAndAfter(source, model), source.name());
+      write(out, beforeAndAfter(source, model, once), source.name());
       return;
     }
     picture.refuseWithoutPicture();
@@ -100,7 +108,7 @@ final class ImputeCommand extends ModelCommand {
   }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */
-  private OutputFile.Content beforeAndAfter(DataSource source, FittedModel model) {
+  private OutputFile.Content beforeAndAfter(DataSource source, FittedModel model, ImputeVerb verb) {
     TableText all = source.forModel(model);
     Table input = all.table();
     int rows = input.rows();
@@ -108,7 +116,8 @@ final class ImputeCommand extends ModelCommand {
         picture.grid(2 * rows, model, OptionalInt.of(2 * (int) Math.ceil(Math.sqrt(rows / 2.0))));
     return stream -> {
       Table after =
-          PictureOptions.pixels(source.apply(all, given -> model.impute(given, method)), model);
+          PictureOptions.pixels(
+              source.apply(all, given -> verb.fill(model.context(), given, 0)), model);
       Table before =
           input.width() == after.width()
               ? input.alignedTo(after.schema())

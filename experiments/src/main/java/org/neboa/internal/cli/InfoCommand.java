@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
-import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Backend;
@@ -25,31 +24,28 @@ final class InfoCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
-    terminal().print(file == null ? installation(neboa) : describe(neboa.load(file)), false);
+    Figures figures = new Figures();
+    if (file == null) {
+      addInstallation(figures, neboa);
+    } else {
+      neboa.load(file).describe().forEach(figures::with);
+    }
+    terminal().print(figures, false);
   }
 
-  private static Figures installation(Neboa neboa) {
+  private static void addInstallation(Figures figures, Neboa neboa) {
     Configuration configuration = neboa.configuration();
     Backend backend = neboa.engine().backend();
     Optional<String> folder = configuration.data().map(data -> "read from " + data);
-    return new Figures()
-        .with("neboa", Version.NEBOA)
-        .with("java", Runtime.version().toString())
-        .with("cores", Runtime.getRuntime().availableProcessors())
-        .with("threads", configuration.threads())
-        .with("installed backends", Messages.listed(Backends.names()))
-        .with("backend", backend.name() + " (" + backend.version() + ")")
-        .with("device", backend.device().toString())
-        .with(
-            "precision", configuration.precision().map(DType::toString).orElse("each model's own"))
-        .with("kernels", configuration.kernels().toString())
-        .with("seed", Long.toString(configuration.seed()))
-        .with("data sets", folder.orElse("downloaded to " + configuration.cache()));
-  }
-
-  private static Figures describe(FittedModel model) {
-    Figures figures = new Figures();
-    model.describe().forEach(figures::with);
-    return figures;
+    String precision = configuration.precision().map(DType::toString).orElse("each model's own");
+    figures.with("neboa", Version.NEBOA).with("java", Runtime.version().toString());
+    figures.with("cores", Runtime.getRuntime().availableProcessors());
+    figures.with("threads", configuration.threads());
+    figures.with("installed backends", Messages.listed(Backends.names()));
+    figures.with("backend", backend.name() + " (" + backend.version() + ")");
+    figures.with("device", backend.device().toString()).with("precision", precision);
+    figures.with("kernels", configuration.kernels().toString());
+    figures.with("seed", Long.toString(configuration.seed()));
+    figures.with("data sets", folder.orElse("downloaded to " + configuration.cache()));
   }
 }

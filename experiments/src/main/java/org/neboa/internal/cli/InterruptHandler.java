@@ -15,9 +15,8 @@ final class InterruptHandler implements AutoCloseable {
   }
 
   /**
-   * The same for any signal, such as TERM. Java handles signals only through {@code
-   * sun.misc.Signal}. It is called by reflection because the compiler's warning about it cannot be
-   * suppressed.
+   * The same for any signal, such as TERM. Java's only way is {@code sun.misc.Signal}, called by
+   * reflection because the compiler's warning about it cannot be suppressed.
    */
   InterruptHandler(String name, Runnable action) {
     try {

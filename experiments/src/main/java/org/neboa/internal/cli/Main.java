@@ -48,11 +48,9 @@ public final class Main {
       return;
     }
     try {
-      Constructor<FileDescriptor> descriptor =
-          FileDescriptor.class.getDeclaredConstructor(int.class);
-      descriptor.setAccessible(true);
-      System.setErr(
-          new PrintStream(new FileOutputStream(descriptor.newInstance(copy)), true, UTF_8));
+      Constructor<FileDescriptor> byNumber = FileDescriptor.class.getDeclaredConstructor(int.class);
+      byNumber.setAccessible(true);
+      System.setErr(new PrintStream(new FileOutputStream(byNumber.newInstance(copy)), true, UTF_8));
       new FileOutputStream(FileDescriptor.err).close();
     } catch (ReflectiveOperationException | IOException unavailable) {
       // The log lines then stay, which does no harm.

@@ -27,8 +27,7 @@ final class ModelsCommand extends Subcommand {
 
   private static List<String> line(Setting<?> setting) {
     String adjustable = setting.isAdjustable() ? "; can be set after fitting" : "";
-    return List.of(
-        "  " + setting.name() + "=" + setting.defaultText(),
-        "%s (%s%s)".formatted(setting.description(), setting.expected(), adjustable));
+    String meaning = "%s (%s%s)".formatted(setting.description(), setting.expected(), adjustable);
+    return List.of("  " + setting.name() + "=" + setting.defaultText(), meaning);
   }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST;
 
+import com.google.common.collect.ImmutableListMultimap;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
@@ -41,56 +41,34 @@ import picocli.CommandLine.UnmatchedArgumentException;
     usageHelpWidth = 100,
     commandListHeading = "")
 final class NeboaCommand {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          DemoCommand.class,
-          FitCommand.class,
-          CompareCommand.class,
-          EvaluateCommand.class,
-          RowByRowCommand.Score.class,
-          SampleCommand.class,
-          ImputeCommand.class,
-          RowByRowCommand.Predict.class,
-          QueryCommand.class,
-          DriftCommand.class,
-          RowByRowCommand.Classify.class,
-          ServeCommand.class,
-          QualityCommand.class,
-          InferCommand.class,
-          ConvertCommand.class,
-          PlotCommand.class,
-          RowByRowCommand.Features.class,
-          FiltersCommand.class,
-          EntropyCommand.class,
-          RunCommand.class,
-          VerifyCommand.class,
-          InfoCommand.class,
-          ModelsCommand.class,
-          DatasetsCommand.class,
-          BenchCommand.class,
-          Completion.class,
-          CommandLine.HelpCommand.class);
+  private static final String USE = "Use a model";
+  private static final String LOOK = "Look inside a model";
+  private static final String LEARN = "Learn about a model or this installation";
 
-  private static final String MEMORY_ADVICE =
-      "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
+  /** The commands under the help's headings. */
+  private static final ImmutableListMultimap<String, Class<?>> BY_TASK =
+      ImmutableListMultimap.<String, Class<?>>builder()
+          .putAll("Fit a model", DemoCommand.class, FitCommand.class, CompareCommand.class)
+          .putAll(USE, EvaluateCommand.class, RowByRowCommand.Score.class, SampleCommand.class)
+          .putAll(USE, ImputeCommand.class, RowByRowCommand.Predict.class, QueryCommand.class)
+          .putAll(USE, DriftCommand.class, RowByRowCommand.Classify.class, ServeCommand.class)
+          .putAll("Judge synthetic rows", QualityCommand.class)
+          .putAll(
+              "Work with a Bayesian or Markov network", InferCommand.class, ConvertCommand.class)
+          .putAll(LOOK, PlotCommand.class, RowByRowCommand.Features.class, FiltersCommand.class)
+          .putAll(LOOK, EntropyCommand.class)
+          .putAll("Run experiments and checks", RunCommand.class, VerifyCommand.class)
+          .putAll(LEARN, InfoCommand.class, ModelsCommand.class, DatasetsCommand.class)
+          .putAll(LEARN, BenchCommand.class, Completion.class, CommandLine.HelpCommand.class)
+          .build();
+
+  static final List<Class<?>> COMMANDS = List.copyOf(BY_TASK.values());
+
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
   static final int CHECK_FAILED = 3;
   static final int INTERRUPTED = 130;
-
-  /** The status that a shell reports for SIGPIPE. */
-  private static final int CLOSED_PIPE = 141;
-
-  /** The help's headings, by the first command under each. */
-  private static final Map<String, String> HEADINGS =
-      Map.of(
-          "demo", "Fit a model",
-          "evaluate", "Use a model",
-          "quality", "Judge synthetic rows",
-          "infer", "Work with a Bayesian or Markov network",
-          "plot", "Look inside a model",
-          "run", "Run experiments and checks",
-          "info", "Learn about a model or this installation");
+  private static final int CLOSED_PIPE = 141; // As a shell reports SIGPIPE.
 
   final Terminal terminal;
 
@@ -103,13 +81,10 @@ final class NeboaCommand {
       String[] words = args.length == 0 ? new String[] {"--help"} : args;
       return tree(terminal, neededFor(words[0])).execute(words);
     } catch (OutOfMemoryError exhausted) {
-      terminal.err().println("neboa: out of memory; " + MEMORY_ADVICE);
+      String advice = "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
+      terminal.err().println("neboa: out of memory; " + advice);
       return FAILURE;
     }
-  }
-
-  static CommandLine tree(Terminal terminal) {
-    return tree(terminal, COMMANDS);
   }
 
   /** Reading every command's options takes longer than scoring a few rows does. */
@@ -124,7 +99,7 @@ final class NeboaCommand {
     return COMMANDS;
   }
 
-  private static CommandLine tree(Terminal terminal, List<Class<?>> commands) {
+  static CommandLine tree(Terminal terminal, List<Class<?>> commands) {
     NeboaCommand root = new NeboaCommand(terminal);
     CommandLine tree = new CommandLine(root);
     tree.getCommandSpec().version("neboa " + Version.NEBOA);
@@ -156,8 +131,9 @@ final class NeboaCommand {
 
   private static String commandsByTask(CommandLine.Help help) {
     String list = help.commandList();
-    for (Map.Entry<String, String> group : HEADINGS.entrySet()) {
-      list = list.replaceFirst("(?m)^  " + group.getKey() + " ", "\n" + group.getValue() + ":\n$0");
+    for (String task : BY_TASK.keySet()) {
+      String first = BY_TASK.get(task).get(0).getAnnotation(Command.class).name();
+      list = list.replaceFirst("(?m)^  " + first + " ", "\n" + task + ":\n$0");
     }
     return list;
   }
@@ -194,9 +170,8 @@ final class NeboaCommand {
     }
     if (failure instanceof UncheckedIOException output) {
       String reason = FileErrors.reason(requireNonNull(output.getCause()));
-      return reason.contains("Broken pipe")
-          ? CLOSED_PIPE
-          : report(FAILURE, "the output cannot be written: " + reason);
+      boolean isClosed = reason.contains("Broken pipe");
+      return isClosed ? CLOSED_PIPE : report(FAILURE, "the output cannot be written: " + reason);
     }
     String unforeseen = failure + "\nAdd --verbose to see where.";
     return report(FAILURE, failure instanceof NeboaException ? failure.getMessage() : unforeseen);

@@ -19,14 +19,12 @@ final class OutputChecks {
       Path source = Path.of(input.equals(DataSource.STANDARD_INPUT) ? "/dev/stdin" : input);
       try {
         if (Files.isRegularFile(out) && Files.exists(source) && Files.isSameFile(out, source)) {
-          throw new InputException(
-              "%s: this is an input of the command, and would be lost; give the output another name"
-                  .formatted(out));
+          String problem = out + ": this is an input of the command, and would be lost";
+          throw new InputException(problem + "; give the output another name");
         }
         if (DataSource.isFolder(input) && isInside(out, source)) {
-          throw new InputException(
-              "%s: this would become a part of the input %s; write outside that folder"
-                  .formatted(out, input));
+          String problem = out + ": this would become a part of the input " + input;
+          throw new InputException(problem + "; write outside that folder");
         }
       } catch (IOException failure) {
         throw FileErrors.unreadable(input, failure);

@@ -34,9 +34,7 @@ final class PictureOptions {
 
   /** The columns that are pixels: all but a classifier's label. */
   static Table pixels(Table rows, FittedModel model) {
-    return model.model() instanceof Classifier classifier
-        ? rows.withoutColumn(classifier.labelColumn())
-        : rows;
+    return model.model() instanceof Classifier own ? rows.withoutColumn(own.labelColumn()) : rows;
   }
 
   ImageGrid grid(int images, FittedModel model, OptionalInt across) {

@@ -51,9 +51,8 @@ final class PlotCommand extends ModelCommand {
     int[] all = chosen.stream().mapToInt(schema::indexOf).distinct().toArray();
     int[] shown = Arrays.stream(all).limit(ColumnCharts.MOST).toArray();
     if (shown.length < all.length) {
-      note(
-          "Drawing the first %d of %d columns; choose others with --column.",
-          shown.length, all.length);
+      String notice = "Drawing the first %d of %d columns; choose others with --column.";
+      note(notice, shown.length, all.length);
     }
     List<String> names = Arrays.stream(shown).mapToObj(schema.names()::get).toList();
     Function<Table, BufferedImage> draw =

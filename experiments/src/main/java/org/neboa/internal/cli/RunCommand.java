@@ -58,9 +58,8 @@ final class RunCommand extends Subcommand {
       terminal().printColumns(section.listings().get(0).lines());
       terminal().print("\n");
     }
-    note(
-        "Wrote report.html, results.json, results.csv, the models and the pictures in %s.",
-        folder.get());
+    String files = "report.html, results.json, results.csv, the models and the pictures";
+    note("Wrote %s in %s.", files, folder.get());
     if (!summary.failures().isEmpty()) {
       throw new NeboaException(String.join("\n", summary.failures()));
     }

@@ -1,7 +1,6 @@
 package org.neboa.internal.cli;
 
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
 import org.neboa.Conditional;
 import org.neboa.FittedModel;
@@ -60,8 +59,7 @@ final class SampleCommand extends ModelCommand {
     Function<Table, Array> greys =
         rows -> drawnWith.orElseThrow().probabilities(rows.alignedTo(schema), neboa.engine());
     if (out.isPicture()) {
-      OptionalInt inLine = across.map(OptionalInt::of).orElse(OptionalInt.empty());
-      ImageGrid grid = picture.grid(count, model, inLine);
+      ImageGrid grid = picture.grid(count, model, across.stream().mapToInt(n -> n).findAny());
       Function<Table, Array> pixels =
           probabilities ? greys : rows -> PictureOptions.pixels(rows, model).toArray();
       write(out, png -> grid.write(pixels.apply(wanted.sample(count).alignedTo(schema)), png));

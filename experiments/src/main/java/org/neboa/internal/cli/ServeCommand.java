@@ -28,56 +28,43 @@ import picocli.CommandLine.Option;
     footer =
         "%nGET /openapi.json describes the routes. SIGTERM or Ctrl-C stops it, once the requests under way are answered. Example:%n  neboa serve m.neboa --port 8000%n  curl localhost:8000/score -d '[{\"age\": 41, \"job\": \"teacher\"}]'")
 final class ServeCommand extends ModelCommand {
-  private static final Duration POLL = Duration.ofMillis(50);
+  private static final String PORT_HELP = "The port, or 0 for any free one (default: 8000).";
+  private static final String HOST_HELP =
+      "Where to listen (default: 127.0.0.1). Anything but loopback needs a token.";
+  private static final String TOKEN_FILE_HELP =
+      "A file with the token that requests must bear (default: the variable NEBOA_TOKEN).";
+  private static final String MAX_ROWS_HELP =
+      "The most rows in a request or a sample (default: 10000).";
+  private static final String MAX_BODY_HELP = "The largest body of a request (default: 8).";
+  private static final String QUEUE_HELP =
+      "The most requests that wait for a worker; more get 503 (default: 64).";
+  private static final String WORKERS_HELP =
+      "The most requests computed at once (default: one for each core).";
+  private static final String TIMEOUT_HELP =
+      "The longest that a request may take to arrive, to wait, or to be computed (default: 30 each).";
 
-  @Option(
-      names = "--port",
-      paramLabel = "N",
-      description = "The port, or 0 for any free one (default: 8000).")
+  @Option(names = "--port", paramLabel = "N", description = PORT_HELP)
   private int port = 8000;
 
-  @Option(
-      names = "--host",
-      paramLabel = "ADDRESS",
-      description = "Where to listen (default: 127.0.0.1). Anything but loopback needs a token.")
+  @Option(names = "--host", paramLabel = "ADDRESS", description = HOST_HELP)
   private String host = "127.0.0.1";
 
-  @Option(
-      names = "--token-file",
-      paramLabel = "FILE",
-      description =
-          "A file with the token that requests must bear (default: the variable NEBOA_TOKEN).")
+  @Option(names = "--token-file", paramLabel = "FILE", description = TOKEN_FILE_HELP)
   private Optional<Path> tokenFile = Optional.empty();
 
-  @Option(
-      names = "--max-rows",
-      paramLabel = "N",
-      description = "The most rows in a request or a sample (default: 10000).")
+  @Option(names = "--max-rows", paramLabel = "N", description = MAX_ROWS_HELP)
   private int maxRows = 10_000;
 
-  @Option(
-      names = "--max-body",
-      paramLabel = "MB",
-      description = "The largest body of a request (default: 8).")
+  @Option(names = "--max-body", paramLabel = "MB", description = MAX_BODY_HELP)
   private int maxBody = 8;
 
-  @Option(
-      names = "--queue",
-      paramLabel = "N",
-      description = "The most requests that wait for a worker; more get 503 (default: 64).")
+  @Option(names = "--queue", paramLabel = "N", description = QUEUE_HELP)
   private int queue = 64;
 
-  @Option(
-      names = "--workers",
-      paramLabel = "N",
-      description = "The most requests computed at once (default: one for each core).")
+  @Option(names = "--workers", paramLabel = "N", description = WORKERS_HELP)
   private int workers = Runtime.getRuntime().availableProcessors();
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description =
-          "The longest that a request may take to arrive, to wait, or to be computed (default: 30 each).")
+  @Option(names = "--timeout", paramLabel = "SECONDS", description = TIMEOUT_HELP)
   private int timeout = 30;
 
   private final RequestProgress notes = new RequestProgress(note -> progress().note(note));
@@ -91,14 +78,13 @@ final class ServeCommand extends ModelCommand {
   @SuppressWarnings("try") // The handlers act only by being installed.
   void run(FittedModel model, Neboa neboa) {
     Access access = new Access(host, token());
-    Limits limits =
-        new Limits(
-            within("--max-body", maxBody, 1, 1024) << 20,
-            within("--max-rows", maxRows, 1, 10_000_000),
-            within("--workers", workers, 1, 1024),
-            within("--queue", queue, 0, 4000),
-            Duration.ofSeconds(within("--timeout", timeout, 1, 86_400)));
+    within("--max-body", maxBody, 1, 1024);
+    within("--max-rows", maxRows, 1, 10_000_000);
+    within("--workers", workers, 1, 1024);
+    within("--queue", queue, 0, 4000);
+    within("--timeout", timeout, 1, 86_400);
     within("--port", port, 0, 65_535);
+    Limits limits = new Limits(maxBody << 20, maxRows, workers, queue, Duration.ofSeconds(timeout));
     warmUp(model, neboa);
     Runnable stop = () -> terminal().stop().set(true);
     try (InterruptHandler interrupt = new InterruptHandler(stop);
@@ -106,7 +92,7 @@ final class ServeCommand extends ModelCommand {
         Service service = new Service(model, access, port, limits, notes)) {
       print("Listening on %s\n", service.address());
       while (!terminal().stop().get()) {
-        LockSupport.parkNanos(POLL.toNanos());
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
       note("Stopping, once the requests under way are answered.");
     }
@@ -124,16 +110,13 @@ final class ServeCommand extends ModelCommand {
 
   private Optional<String> token() {
     String variable = Strings.emptyToNull(terminal().environment().get("NEBOA_TOKEN"));
-    return tokenFile
-        .map(file -> FileErrors.reading(file, () -> Files.readString(file)))
-        .or(() -> Optional.ofNullable(variable))
-        .map(String::strip);
+    Optional<String> read = tokenFile.map(f -> FileErrors.reading(f, () -> Files.readString(f)));
+    return read.or(() -> Optional.ofNullable(variable)).map(String::strip);
   }
 
-  private static int within(String flag, int value, int least, int most) {
+  private static void within(String flag, int value, int least, int most) {
     if (value < least || value > most) {
       throw new InputException("%s must be from %s to %s".formatted(flag, least, most));
     }
-    return value;
   }
 }

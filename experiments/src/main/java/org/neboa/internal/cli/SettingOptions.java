@@ -6,7 +6,6 @@ import org.neboa.Neboa;
 import org.neboa.api.Settings;
 import picocli.CommandLine.Option;
 
-/** The option {@code --set}. */
 final class SettingOptions {
   @Option(
       names = "--set",

@@ -15,10 +15,8 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.report.Figures;
 
 /**
- * The process's streams and environment, which tests replace with their own.
- *
- * @param interactive whether {@code rawErr} is a screen, on which a bar can be redrawn
- * @param stop set when the user asks a fit to stop
+ * The process's streams and environment, which tests replace. It is interactive if {@code rawErr}
+ * is a screen, on which a bar can be redrawn. {@code stop} is set when the user asks to stop.
  */
 record Terminal(
     InputStream in,

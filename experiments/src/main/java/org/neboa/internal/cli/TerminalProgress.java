@@ -11,7 +11,6 @@ import org.neboa.api.Progress;
 
 /** Progress on standard error: a bar on a screen, and an occasional line in a log. */
 record TerminalProgress(Terminal terminal, AtomicReference<String> lastNote) implements Progress {
-  private static final Duration BETWEEN_LINES = Duration.ofSeconds(2);
 
   TerminalProgress(Terminal terminal) {
     this(terminal, new AtomicReference<>(""));
@@ -91,7 +90,7 @@ record TerminalProgress(Terminal terminal, AtomicReference<String> lastNote) imp
         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
         if (elapsed.compareTo(nextLine) >= 0) {
           note(status + "; " + timeLeft(elapsed, (double) done / steps));
-          nextLine = elapsed.plus(BETWEEN_LINES);
+          nextLine = elapsed.plusSeconds(2);
         }
       }
     };

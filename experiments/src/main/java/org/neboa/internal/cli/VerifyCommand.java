@@ -123,10 +123,9 @@ final class VerifyCommand extends Subcommand {
       Settings brief = Candidate.withItsOwn(family, BRIEF).settings();
       Settings settings = brief.with(settingOptions.given().asMap()).validated(family.settings());
       try {
-        Named<Table> tables =
-            given.isPresent()
-                ? Named.of("data", family.reads(given.get(), settings))
-                : SmallTables.readableBy(family, settings, seed);
+        Optional<Named<Table>> read =
+            given.map(rows -> Named.of("data", family.reads(rows, settings)));
+        Named<Table> tables = read.orElseGet(() -> SmallTables.readableBy(family, settings, seed));
         Named<Table> narrow = SmallTables.narrow(family, settings, seed);
         for (String kind : tables.names()) {
           String name = family.name() + (tables.names().size() > 1 ? " (" + kind + ")" : "");

@@ -1,5 +1,6 @@
 package org.neboa.internal.config;
 
+import com.google.common.collect.Lists;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +29,8 @@ public final class Backends {
       boolean serves = !gpu || provider.supportsGpu();
       if (name.map(provider.name()::equals).orElse(serves)) {
         if (!serves) {
-          throw new InputException(
-              "the backend %s cannot use a GPU; choose the backend tensorflow, or another device"
-                  .formatted(provider.name()));
+          String problem = "the backend " + provider.name() + " cannot use a GPU";
+          throw new InputException(problem + "; choose the backend tensorflow, or another device");
         }
         return provider;
       }
@@ -41,16 +41,12 @@ public final class Backends {
             : "no backend is installed; add the dependency neboa-backend-nd4j");
   }
 
-  /**
-   * The device for one of several backends: the one asked for if it supports a GPU, else the CPU.
-   */
+  /** For one of several backends: the device asked for if it supports a GPU, else the CPU. */
   public static Device deviceFor(String name, Optional<Device> asked) {
-    return choose(Optional.of(name), Optional.empty()).supportsGpu()
-        ? asked.orElse(Device.AUTO)
-        : Device.CPU;
+    boolean supportsGpu = choose(Optional.of(name), Optional.empty()).supportsGpu();
+    return supportsGpu ? asked.orElse(Device.AUTO) : Device.CPU;
   }
 
-  /** Loads the backend's native libraries. */
   public static Backend open(
       BackendProvider provider, Optional<Device> asked, int threads, Progress progress) {
     Device device = asked.orElse(provider.supportsGpu() ? Device.AUTO : Device.CPU);
@@ -64,12 +60,10 @@ public final class Backends {
     }
   }
 
+  /** The preferred one first, and the others by name. */
   private static List<BackendProvider> installed() {
-    return ServiceLoader.load(BackendProvider.class).stream()
-        .map(ServiceLoader.Provider::get)
-        .sorted(
-            Comparator.comparing((BackendProvider provider) -> !provider.name().equals(PREFERRED))
-                .thenComparing(BackendProvider::name))
-        .toList();
+    List<BackendProvider> all = Lists.newArrayList(ServiceLoader.load(BackendProvider.class));
+    all.sort(Comparator.comparing(own -> own.name().equals(PREFERRED) ? "" : own.name()));
+    return all;
   }
 }

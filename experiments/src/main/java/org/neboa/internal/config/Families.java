@@ -6,7 +6,6 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -25,9 +24,8 @@ public record Families(List<Family> all) {
   }
 
   public static Families installed(List<Path> plugins) {
-    ClassLoader own =
-        Objects.requireNonNullElse(
-            Thread.currentThread().getContextClassLoader(), Families.class.getClassLoader());
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    ClassLoader own = context == null ? Families.class.getClassLoader() : context;
     URL[] places = plugins.stream().map(Families::place).toArray(URL[]::new);
     if (places.length > 0 && new URLClassLoader(places, null).getResource(REGISTER) == null) {
       throw new InputException("no plug-in names a family in " + REGISTER + ": " + plugins);

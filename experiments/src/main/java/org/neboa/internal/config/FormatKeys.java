@@ -12,17 +12,15 @@ import org.neboa.api.Settings;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 
-/**
- * The options for reading a table file, which flags and experiment files both name by these keys.
- */
+/** The options for reading a table file, which flags and experiment files name by these keys. */
 public final class FormatKeys {
   public static final List<String> KEYS =
       List.of("separator", "decimal", "header", "encoding", "binarize", "dates", "sheet");
-
   private static final Setting<Double> THRESHOLD =
       Setting.real("binarize", level -> true, "a number", "");
-
   private static final Setting<Boolean> HEADER = Setting.flag("header", "");
+  private static final List<TableFormat.DateOrder> DATE_ORDERS =
+      List.of(TableFormat.DateOrder.values());
 
   private FormatKeys() {}
 
@@ -33,9 +31,7 @@ public final class FormatKeys {
       case "header" -> format.withHeader(Settings.of(key, text).get(HEADER));
       case "encoding" -> format.withEncoding(encoding(text));
       case "binarize" -> format.withThreshold(Settings.of(key, text).get(THRESHOLD));
-      case "dates" ->
-          format.withDateOrder(
-              Choices.pick("date order", text, List.of(TableFormat.DateOrder.values())));
+      case "dates" -> format.withDateOrder(Choices.pick("date order", text, DATE_ORDERS));
       case "sheet" -> format.withSheet(text);
       default -> throw new InputException(Messages.unknown("key", key, KEYS));
     };

@@ -9,14 +9,12 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
@@ -34,15 +32,11 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * A node of a YAML file, with its line for error messages. Every value is text, so {@code no} and
- * {@code 1e3} stay as they were typed.
- *
- * @param source the whole file's text
- * @param node null where nothing was written
+ * A node of a YAML file, null where nothing was written, with the whole file's source and its line
+ * for messages. Every value is text, so {@code no} and {@code 1e3} stay as they were typed.
  */
 public record Yaml(Path file, String source, int line, String name, @Nullable Node node) {
   private static final int MOST_BYTES = 1 << 20;
-  private static final int DEEPEST = 20;
 
   public Yaml {
     if (node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty()) {
@@ -52,7 +46,7 @@ public record Yaml(Path file, String source, int line, String name, @Nullable No
 
   public static Yaml read(Path file) {
     LoaderOptions limits = new LoaderOptions();
-    limits.setNestingDepthLimit(DEEPEST);
+    limits.setNestingDepthLimit(20);
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
       if (bytes.length > MOST_BYTES) {
@@ -127,7 +121,7 @@ public record Yaml(Path file, String source, int line, String name, @Nullable No
 
   /** Refuses a mapping that lacks any of these keys. */
   public void require(String... keys) {
-    Arrays.stream(keys).forEach(this::get);
+    List.of(keys).forEach(this::get);
   }
 
   /** The items of a list; anything else is a list of one. */
@@ -161,7 +155,7 @@ public record Yaml(Path file, String source, int line, String name, @Nullable No
 
   /** One value, or a list of them with commas between, as a setting takes it. */
   public String joined() {
-    return items().stream().map(Yaml::text).collect(Collectors.joining(","));
+    return String.join(",", items().stream().map(Yaml::text).toList());
   }
 
   public Optional<String> text(String key) {

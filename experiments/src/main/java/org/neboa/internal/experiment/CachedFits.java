@@ -37,11 +37,7 @@ import org.neboa.internal.fitting.QuietProgress;
 
 /** Fits and scores models, reusing the results that an earlier run left in the workspace. */
 record CachedFits(Neboa neboa, Workspace workspace) {
-  /**
-   * What the report needs of a fit and the model's file does not hold.
-   *
-   * @param resumed if so, the seconds are only those since the checkpoint
-   */
+  /** What a model's file lacks for the report. A resumed fit's seconds start at its checkpoint. */
   record Log(double seconds, boolean resumed, @Nullable LearningCurve curve) {}
 
   /** The names under which the workspace keeps a fit and its scores of the test rows. */
@@ -72,16 +68,15 @@ record CachedFits(Neboa neboa, Workspace workspace) {
       double seconds) {
     static Scored of(Ensemble.Breakdown all, double seconds) {
       List<Scores> members = all.members();
-      return new Scored(
-          Doubles.asList(all.mixture().logDensities()),
-          all.mixture().kind(),
-          all.mixture().error(),
-          ComparableScores.growingEnsemble(members),
-          members.stream().map(member -> member.evaluation().meanLogDensity()).toList(),
+      Scores mixed = all.mixture();
+      List<Double> rows = Doubles.asList(mixed.logDensities());
+      List<Double> growing = ComparableScores.growingEnsemble(members);
+      List<Double> means = members.stream().map(own -> own.evaluation().meanLogDensity()).toList();
+      List<Double> over =
           members.size() < 2
               ? List.of()
-              : Doubles.asList(ComparableScores.meanOfEachRow(members).logDensities()),
-          seconds);
+              : Doubles.asList(ComparableScores.meanOfEachRow(members).logDensities());
+      return new Scored(rows, mixed.kind(), mixed.error(), growing, means, over, seconds);
     }
 
     Scores scores() {
@@ -99,20 +94,11 @@ record CachedFits(Neboa neboa, Workspace workspace) {
 
   Keys keys(Candidate candidate, Fold fold) {
     Configuration where = neboa.configuration();
-    String fit =
-        Workspace.key(
-            Version.NEBOA,
-            pluginCode(candidate.family()),
-            candidate.name(),
-            candidate.settings(),
-            where.backend(),
-            where.device(),
-            where.precision(),
-            where.kernels(),
-            where.seed(),
-            fold.train(),
-            fold.validation().map(Workspace::key));
-    return keys(fit, fold.test());
+    List<Object> causes = new ArrayList<>(List.of(Version.NEBOA, pluginCode(candidate.family())));
+    causes.addAll(List.of(candidate.name(), candidate.settings()));
+    causes.addAll(List.of(where.backend(), where.device(), where.precision(), where.kernels()));
+    causes.addAll(List.of(where.seed(), fold.train(), fold.validation().map(Workspace::key)));
+    return keys(Workspace.key(causes.toArray()), fold.test());
   }
 
   static Keys keys(String fit, Table scored) {
@@ -121,9 +107,8 @@ record CachedFits(Neboa neboa, Workspace workspace) {
 
   /** The log of a fit whose model the workspace has. */
   Optional<Log> earlier(Keys keys) {
-    return workspace
-        .lookUp(keys.fit, Log.class)
-        .filter(log -> Files.exists(workspace.work(keys.fit + ".neboa")));
+    Path model = workspace.work(keys.fit + ".neboa");
+    return workspace.lookUp(keys.fit, Log.class).filter(log -> Files.exists(model));
   }
 
   Fit fit(Candidate candidate, Fold fold, Keys keys) {
@@ -159,13 +144,11 @@ record CachedFits(Neboa neboa, Workspace workspace) {
   }
 
   Scored score(FittedModel model, Table rows, Keys keys) {
-    return workspace.cached(
-        keys.scores,
-        Scored.class,
-        () -> {
-          Stopwatch watch = started();
-          return Scored.of(model.scoreMembers(rows), QuietProgress.seconds(watch));
-        });
+    return workspace.cached(keys.scores, Scored.class, () -> score(model, rows, started()));
+  }
+
+  private static Scored score(FittedModel model, Table rows, Stopwatch watch) {
+    return Scored.of(model.scoreMembers(rows), QuietProgress.seconds(watch));
   }
 
   /** Opens the backend first, so that its start-up is not timed. */

@@ -1,7 +1,7 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,8 +111,7 @@ final class DataPlan {
           "Copies of earlier rows were dropped: %s of %s.".formatted(before - rows.rows(), before));
     }
     Table some = rows.spread(given(ROWS).orElse(rows.rows()));
-    // Published protocols divide the rows one by one, whatever they repeat or the columns they
-    // drop.
+    // Published protocols split row by row, whatever the rows repeat or the columns they drop.
     FileLayout layout = some.schema().layout();
     boolean bySubject =
         layout.unmodelled().stream().anyMatch(column -> layout.subject().contains(column.name()));
@@ -196,10 +195,9 @@ final class DataPlan {
 
   private TableFormat format() {
     TableFormat changed = TableFormat.DETECTED;
-    for (Map.Entry<String, Yaml> key :
-        Maps.filterKeys(options.entries(), FormatKeys.KEYS::contains).entrySet()) {
+    for (String key : Iterables.filter(options.entries().keySet(), FormatKeys.KEYS::contains)) {
       TableFormat before = changed;
-      changed = key.getValue().parsed(text -> FormatKeys.with(before, key.getKey(), text));
+      changed = options.get(key).parsed(text -> FormatKeys.with(before, key, text));
     }
     for (Yaml column : options.items("ignore")) {
       changed = changed.ignoring(column.text());
@@ -230,9 +228,7 @@ final class DataPlan {
     return () -> name.checked(() -> catalogue.fetch(parts[0], split));
   }
 
-  /**
-   * Beside the experiment, or in the data folder. A benchmark comes before a folder of its name.
-   */
+  /** Beside the experiment or in the data folder. A benchmark comes before a folder of its name. */
   private Optional<Path> file(Yaml name) {
     Path beside = name.parsed(name.file()::resolveSibling);
     boolean isBenchmark = catalogue.names().contains(name.text());

@@ -48,11 +48,9 @@ record DataSection(DataSet data, List<Trial.Result> results) {
     List<String> resumed =
         results.stream().filter(Trial.Result::resumed).map(DataSection::name).distinct().toList();
     if (!resumed.isEmpty()) {
-      paragraphs.add(
-          "These fits were resumed, and their times leave out what came before: %s."
-              .formatted(Messages.listed(resumed)));
+      String caveat = "These fits were resumed, and their times leave out what came before: ";
+      paragraphs.add(caveat + Messages.listed(resumed) + ".");
     }
-
     List<String> extras = List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN);
     List<LeaderboardRow> rows = Lists.transform(ranked(), Line::row);
     TextTable ranked = LeaderboardRow.ranked(rows, extras, data.parts().standardised());
@@ -100,13 +98,11 @@ record DataSection(DataSet data, List<Trial.Result> results) {
     if (byMembers.size() < 2) {
       return drawn;
     }
-    double shift =
-        result.outcome().first().scores().evaluation().meanLogDensity()
-            - byMembers.get(byMembers.size() - 1);
-    LineChart chart =
-        new LineChart("orderings", "mean log-density")
-            .line("the ensemble", byMembers.stream().map(mean -> mean + shift).toList())
-            .line("each alone", first.test().members().stream().map(mean -> mean + shift).toList());
+    double whole = result.outcome().first().scores().evaluation().meanLogDensity();
+    double shift = whole - byMembers.get(byMembers.size() - 1);
+    LineChart chart = new LineChart("orderings", "mean log-density");
+    chart.line("the ensemble", Lists.transform(byMembers, mean -> mean + shift));
+    chart.line("each alone", Lists.transform(first.test().members(), mean -> mean + shift));
     String caption = "As orderings are added" + (data.folds() > 1 ? ", in the first fold." : ".");
     Picture picture = Picture.of("Ensembles", name, caption, chart.draw());
     return drawn.and(new Section(name, List.of(), List.of(), List.of(picture)));
@@ -116,12 +112,11 @@ record DataSection(DataSet data, List<Trial.Result> results) {
   private List<Line> ranked() {
     Map<List<String>, List<Trial.Result>> groups =
         Multimaps.asMap(Multimaps.index(results, own -> List.of(name(own), own.trial().backend())));
-    List<Line> lines = new ArrayList<>();
-    groups.values().forEach(seeds -> lines.add(new Line(leaderboardRow(seeds), seeds.get(0))));
+    List<Line> lines = groups.values().stream().map(this::line).toList();
     return Standing.asLeaderboard(lines, line -> line.row.standing());
   }
 
-  private LeaderboardRow leaderboardRow(List<Trial.Result> seeds) {
+  private Line line(List<Trial.Result> seeds) {
     Trial trial = seeds.get(0).trial();
     ModelPlan plan = trial.plan();
     Map<String, String> extras = new HashMap<>();
@@ -143,7 +138,7 @@ record DataSection(DataSet data, List<Trial.Result> results) {
     if (plan.grid().size() > 1 || plan.mixes()) {
       extras.put(CHOSEN, Trial.Result.chosen(seeds));
     }
-    return new LeaderboardRow(
-        plan.name(), Standing.overSeeds(Lists.transform(seeds, Trial.Result::outcome)), extras);
+    Standing standing = Standing.overSeeds(Lists.transform(seeds, Trial.Result::outcome));
+    return new Line(new LeaderboardRow(plan.name(), standing, extras), seeds.get(0));
   }
 }

@@ -4,18 +4,13 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.neboa.domain.internal.evaluation.CrossValidation;
 
-/**
- * One item of {@code data}, read and split into training and held-out rows.
- *
- * @param method sentences for the report that say how it was prepared and split
- */
+/** One item of {@code data}, read and split. Its {@code method} tells the report how. */
 record DataSet(
     String name,
     CrossValidation parts,
     OptionalInt imageWidth,
     List<String> method,
     List<ModelPlan> models) {
-
   int folds() {
     return parts.folds().size();
   }

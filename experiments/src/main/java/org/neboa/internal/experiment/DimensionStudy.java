@@ -1,12 +1,9 @@
 package org.neboa.internal.experiment;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.neboa.FitOptions;
 import org.neboa.Neboa;
@@ -24,9 +21,7 @@ import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Section;
 import org.neboa.internal.report.TextTable;
 
-/**
- * The curse of dimensionality: each family's distance from a known density, by columns and rows.
- */
+/** The curse of dimensionality: each family's distance from a known density, by table size. */
 record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Study {
   private static final Setting<Integer> COLUMNS = Setting.integer("columns", 1, 100, "");
   private static final Setting<Integer> ROWS = Setting.integer("rows", 20, 100_000, "");
@@ -48,7 +43,10 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
 
   @Override
   public Section run(Neboa neboa) {
-    Map<List<Object>, Double> errors = new HashMap<>();
+    int most = rows.get(rows.size() - 1);
+    int middle = columns.get(columns.size() / 2);
+    ListMultimap<String, Double> byWidth = ArrayListMultimap.create();
+    ListMultimap<String, Double> byCount = ArrayListMultimap.create();
     List<List<String>> lines = new ArrayList<>();
     for (int width : columns) {
       Randomness randomness = Randomness.of(neboa.configuration().seed()).branch(width);
@@ -59,27 +57,23 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
         for (String family : FAMILIES.names()) {
           FitOptions options = FitOptions.of(FAMILIES.get(family)).withoutPercentiles();
           Evaluation kl = SineChain.divergence(test, neboa.fit(family, options, train).score(test));
-          errors.put(List.of(family, width, count), kl.meanLogDensity());
+          if (count == most) {
+            byWidth.put(family, kl.meanLogDensity());
+          }
+          if (width == middle) {
+            byCount.put(family, kl.meanLogDensity());
+          }
           String error = TextTable.fixed(kl.stdError().orElse(Double.NaN), 3);
           line.add(TextTable.fixed(kl.meanLogDensity(), 3) + " \u00b1 " + error);
         }
         lines.add(line);
       }
     }
-    return section(lines, errors);
-  }
-
-  private Section section(List<List<String>> lines, Map<List<Object>, Double> errors) {
-    int most = rows.get(rows.size() - 1);
-    int middle = columns.get(columns.size() / 2);
     LineChart byColumns = new LineChart("columns", "KL divergence");
     LineChart byRows = new LineChart("training rows", "KL divergence").logarithmicX();
     for (String family : FAMILIES.names()) {
-      BiFunction<Integer, Integer, Double> error =
-          (width, count) -> requireNonNull(errors.get(List.of(family, width, count)));
-      byColumns.line(
-          family, columns, columns.stream().map(width -> error.apply(width, most)).toList());
-      byRows.line(family, rows, rows.stream().map(count -> error.apply(middle, count)).toList());
+      byColumns.line(family, columns, byWidth.get(family));
+      byRows.line(family, rows, byCount.get(family));
     }
     String method =
         "The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of standard deviation %s. No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."

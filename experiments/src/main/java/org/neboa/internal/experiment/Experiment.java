@@ -11,7 +11,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
-import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
@@ -44,11 +43,7 @@ public final class Experiment {
   private final List<DataSet> dataSets;
   private final List<Study> studies;
 
-  /**
-   * Checks the whole file before it reads any data, so that a typing mistake is found at once.
-   *
-   * @throws InputException naming the line of the first fault
-   */
+  /** Checks the whole file before reading data, so that a mistake's line is named at once. */
   public Experiment(Path file, Neboa neboa, Progress progress) {
     // The file alone decides the models' settings.
     this.configuration = neboa.configuration().withSettings(Settings.defaults());
@@ -140,10 +135,9 @@ public final class Experiment {
         }
       }
       List<Section> studied = studies.stream().map(study -> run(study, workspace)).toList();
-      List<DataSection> byData = DataSection.of(results);
-      new Results(title, text, results, byData, failures, studied).write(workspace);
+      new Results(results, failures, studied).write(title, text, workspace);
       List<Section> sections = new ArrayList<>();
-      byData.forEach(data -> sections.add(illustrated(data, workspace)));
+      DataSection.of(results).forEach(data -> sections.add(illustrated(data, workspace)));
       sections.addAll(studied);
       write(sections, failures, workspace);
       return new Summary(sections, failures);
@@ -156,10 +150,9 @@ public final class Experiment {
       for (ModelPlan plan : data.models()) {
         for (String backend : backends) {
           for (long seed : plan.seeds()) {
-            String name =
-                "%s on %s".formatted(plan.name(), data.name())
-                    + (backends.size() > 1 ? ", " + backend : "")
-                    + (plan.seeds().size() > 1 ? ", seed " + seed : "");
+            String name = plan.name() + " on " + data.name();
+            name += backends.size() > 1 ? ", " + backend : "";
+            name += plan.seeds().size() > 1 ? ", seed " + seed : "";
             trials.add(new Trial(name, data, plan, backend, seed));
           }
         }

@@ -1,6 +1,7 @@
 package org.neboa.internal.experiment;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Maps;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -72,12 +73,9 @@ public record FitJob(
       Candidate candidate = new Candidate(neboa.family(family), Settings.of(settings));
       new CachedFits(neboa, scratch).fit(candidate, fold, keys);
       // The log comes last, since it is what marks a fit as done.
-      Map<String, byte[]> files = new LinkedHashMap<>();
-      for (String name :
-          List.of(keys.fit() + ".neboa", keys.scores() + ".json", keys.fit() + ".json")) {
-        files.put(name, Packing.bytesOf(scratch.work(name)));
-      }
-      return files;
+      List<String> names =
+          List.of(keys.fit() + ".neboa", keys.scores() + ".json", keys.fit() + ".json");
+      return new LinkedHashMap<>(Maps.toMap(names, name -> Packing.bytesOf(scratch.work(name))));
     }
   }
 

@@ -20,9 +20,7 @@ import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Section;
 import org.neboa.internal.report.TextTable;
 
-/**
- * From the RBM to NADE: an RBM's mean-field conditionals against its exact ones, by enumeration.
- */
+/** From the RBM to NADE: an RBM's mean-field conditionals against its enumerated, exact ones. */
 record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<Integer> iterations)
     implements Study {
   private static final Setting<Integer> HIDDEN = Setting.integer("hidden", 1, 1000, "");
@@ -82,18 +80,16 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
       }
     }
     lines.add(List.of("Exact", "", TextTable.fixed(exact.meanLogDensity(), 3)));
-    LineChart byIterations =
-        new LineChart("iterations", "mean absolute error").line("mean field", iterations, errors);
-    return Section.of(
-        title(),
-        "An RBM of %s hidden units was fitted to %s. One iteration from zero is the tied NADE with the same weights."
-            .formatted(hidden, data),
-        new TextTable(
-            "Over " + Messages.count(test.rows(), "test row") + ".",
-            List.of("Conditionals", "Mean absolute error", "Log-density of their product"),
-            lines),
-        List.of(
-            Picture.of("Conditionals", "Error", "The mean over all cells.", byIterations.draw()),
-            Picture.of("Conditionals", "One row", "The first test row.", oneRow.draw())));
+    LineChart chart = new LineChart("iterations", "mean absolute error");
+    chart.line("mean field", iterations, errors);
+    String method =
+        "An RBM of %s hidden units was fitted to %s. One iteration from zero is the tied NADE with the same weights.";
+    String caption = "Over " + Messages.count(test.rows(), "test row") + ".";
+    List<String> header =
+        List.of("Conditionals", "Mean absolute error", "Log-density of their product");
+    TextTable table = new TextTable(caption, header, lines);
+    Picture mean = Picture.of("Conditionals", "Error", "The mean over all cells.", chart.draw());
+    Picture first = Picture.of("Conditionals", "One row", "The first test row.", oneRow.draw());
+    return Section.of(title(), method.formatted(hidden, data), table, List.of(mean, first));
   }
 }

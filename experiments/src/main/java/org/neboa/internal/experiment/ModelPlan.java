@@ -27,11 +27,8 @@ import org.neboa.internal.config.Families;
 import org.neboa.internal.config.Yaml;
 
 /**
- * One item of {@code models}.
- *
- * @param grid each combination of the searched settings; one empty combination if none are
- * @param data the names of the data that it is fitted to
- * @param published published figures to show beside ours, by the data set's name
+ * One item of {@code models}, with the names of the data that it is fitted to and, by those names,
+ * published figures. Its grid has each combination of searched settings, or else one empty one.
  */
 record ModelPlan(
     String name,
@@ -112,8 +109,7 @@ record ModelPlan(
     for (Task task : List.of(Task.FIT, Task.SCORE)) {
       boolean needed = task == Task.FIT ? inFit : fold.test().hasBlanks();
       if (needed && !family.withAnyBlanks().contains(task)) {
-        String problem =
-            "%s has blank cells, which %s cannot take. ".formatted(dataName, family.name());
+        String problem = dataName + " has blank cells, which " + family.name() + " cannot take. ";
         throw origin.fault(problem + Families.takingBlanks(installed, task));
       }
     }

@@ -74,8 +74,7 @@ final class RemoteFits {
     try {
       FitJob.list(waiting.values(), folder);
       cluster.run(
-          folder,
-          news -> progress.note("[%s/%s] %s".formatted(ended.incrementAndGet(), total, news)));
+          folder, news -> progress.note("[" + ended.incrementAndGet() + "/" + total + "] " + news));
     } finally {
       waiting.clear();
       FileUtils.deleteQuietly(folder.toFile());

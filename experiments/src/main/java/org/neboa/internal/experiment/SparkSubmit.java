@@ -33,7 +33,6 @@ public final class SparkSubmit implements Cluster {
   private static final Pattern FAULT = Pattern.compile("^(Error|Exception in thread)|\\bERROR\\b");
 
   private final List<String> command = new ArrayList<>();
-  private final String jar;
 
   /** Finds {@code spark-submit} and neboa's jar for Spark, or says how to get them. */
   public SparkSubmit(String master, Map<String, String> environment, List<Path> plugins) {
@@ -49,7 +48,7 @@ public final class SparkSubmit implements Cluster {
       throw new InputException(
           own + ": there is no such file; set NEBOA_SPARK_JAR to the path of neboa-spark.jar");
     }
-    jar = own.toUri().toString();
+    command.add(own.toUri().toString());
   }
 
   private static Path program(Map<String, String> environment) {
@@ -62,10 +61,8 @@ public final class SparkSubmit implements Cluster {
             ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on the PATH"
             : "SPARK_HOME is " + home + ", which has no bin/spark-submit";
     Stream<Path> files = folders.map(folder -> folder.resolve("spark-submit").toAbsolutePath());
-    return files
-        .filter(Files::isExecutable)
-        .findFirst()
-        .orElseThrow(() -> new InputException(missing));
+    Optional<Path> found = files.filter(Files::isExecutable).findFirst();
+    return found.orElseThrow(() -> new InputException(missing));
   }
 
   @Override
@@ -73,9 +70,8 @@ public final class SparkSubmit implements Cluster {
     if (!configuration.backend().orElse(BACKEND).equals(BACKEND)) {
       return Optional.of("The jar for Spark has only the backend " + BACKEND);
     }
-    boolean inFolder =
-        !CachedFits.isBuiltIn(family)
-            && configuration.plugins().stream().anyMatch(Files::isDirectory);
+    boolean hasFolders = configuration.plugins().stream().anyMatch(Files::isDirectory);
+    boolean inFolder = hasFolders && !CachedFits.isBuiltIn(family);
     return inFolder ? Optional.of("Spark takes plug-ins only as jars") : Optional.empty();
   }
 
@@ -83,7 +79,7 @@ public final class SparkSubmit implements Cluster {
   public void run(Path folder, Consumer<String> ended) {
     Path log = folder.resolveSibling("spark.log");
     List<String> words = new ArrayList<>(command);
-    words.addAll(List.of(jar, folder.toAbsolutePath().toString()));
+    words.add(folder.toAbsolutePath().toString());
     try {
       // The driver stops when its standard input closes, so it cannot outlive this process.
       Process driver = new ProcessBuilder(words).redirectError(log.toFile()).start();
@@ -91,9 +87,11 @@ public final class SparkSubmit implements Cluster {
         Stream<String> news = lines.lines().filter(line -> line.startsWith(ENDED));
         news.forEach(line -> ended.accept(line.substring(ENDED.length())));
         if (driver.onExit().join().exitValue() != 0) {
+          Stream<String> logged = new String(Packing.bytesOf(log), UTF_8).lines();
+          Optional<String> fault = logged.filter(FAULT.asPredicate()).findFirst();
           throw new NeboaException(
               "Spark failed%s\nIts messages are in %s. The fits that ended are kept for the next run."
-                  .formatted(firstFault(log).map(line -> ": " + line).orElse("."), log));
+                  .formatted(fault.map(line -> ": " + line).orElse("."), log));
         }
       } finally {
         driver.destroy();
@@ -101,9 +99,5 @@ public final class SparkSubmit implements Cluster {
     } catch (IOException failure) {
       throw new NeboaException("spark-submit cannot be run: " + failure.getMessage(), failure);
     }
-  }
-
-  private static Optional<String> firstFault(Path log) {
-    return new String(Packing.bytesOf(log), UTF_8).lines().filter(FAULT.asPredicate()).findFirst();
   }
 }

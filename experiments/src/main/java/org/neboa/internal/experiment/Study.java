@@ -1,5 +1,6 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.base.Functions;
 import java.util.List;
 import java.util.function.Function;
 import org.neboa.Neboa;
@@ -24,16 +25,12 @@ interface Study {
   /** Checks an item, which becomes a study once the data is read. */
   static Function<List<DataSet>, Study> of(Yaml item, List<String> data) {
     Yaml kind = item.get("study");
-    if (kind.text().equals("mean-field")) {
-      return MeanFieldStudy.of(item, data);
-    }
-    Study study =
-        switch (kind.text()) {
-          case "dimension" -> DimensionStudy.of(item);
-          case "two-modes" -> TwoModesStudy.of(item);
-          default -> throw kind.fault(Messages.unknown("study", kind.text(), KINDS));
-        };
-    return read -> study;
+    return switch (kind.text()) {
+      case "dimension" -> Functions.constant(DimensionStudy.of(item))::apply;
+      case "two-modes" -> Functions.constant(TwoModesStudy.of(item))::apply;
+      case "mean-field" -> MeanFieldStudy.of(item, data);
+      default -> throw kind.fault(Messages.unknown("study", kind.text(), KINDS));
+    };
   }
 
   /** The numbers under a setting's name, in order. */

@@ -35,11 +35,7 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
   /** One fold's model, and how its settings were chosen. */
   record Choice(Settings chosen, List<GridPoint> grid, Fit fit) {}
 
-  /**
-   * A finished trial.
-   *
-   * @param overMembers for an ensemble of several members in every fold, the mean of their scores
-   */
+  /** A finished trial, with its members' mean scores if every fold has an ensemble of several. */
   record Result(Trial trial, Outcome<Choice> outcome, Optional<Outcome<Choice>> overMembers) {
     List<Choice> choices() {
       return Lists.transform(outcome.folds(), Tested::details);
@@ -71,9 +67,7 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
     return "models/%s.%s.seed%s%s.neboa".formatted(name, backend, seed, part);
   }
 
-  /**
-   * Tests a model on each fold, and saves it. A mixture's members are among the earlier results.
-   */
+  /** Tests and saves a model on each fold. A mixture's members are among the earlier results. */
   Result run(List<Result> earlier, CachedFits fits, Progress progress) {
     Function<Fold, Tested<Choice>> test =
         fold -> {
@@ -88,9 +82,8 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
           Scores mean = own.details().fit.test().overMembers().orElseThrow();
           return new Tested<>(own.model(), mean, own.seconds(), own.details());
         };
-    boolean isEnsemble =
-        outcome.folds().stream()
-            .allMatch(own -> own.details().fit.test().overMembers().isPresent());
+    List<Choice> choices = Lists.transform(outcome.folds(), Tested::details);
+    boolean isEnsemble = choices.stream().allMatch(own -> own.fit.test().overMembers().isPresent());
     return new Result(
         this, outcome, isEnsemble ? Optional.of(data.parts().run(overMembers)) : Optional.empty());
   }

@@ -19,7 +19,6 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
   private static final Setting<Double> COUPLING =
       Setting.real("couplings", j -> j > 0 && j <= 20, "above 0 and at most 20", "");
   private static final Setting<Integer> SWEEPS = Setting.integer("sweeps", 10, 100_000, "");
-
   private static final int CHAINS = 20;
   private static final int DRAWN_CHAINS = 2;
   private static final int DRAWN_SWEEPS = 300;
@@ -60,14 +59,12 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
       lines.add(List.of(name, rate, range));
       traces.add(Picture.of("Chains", name, "The first sweeps of two chains.", chart.draw()));
     }
-    return Section.of(
-        title(),
-        "An RBM of %s visible and %s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong."
-            .formatted(TwoModes.UNITS, TwoModes.UNITS),
-        new TextTable(
-            "Over " + CHAINS + " chains of " + sweeps + " sweeps.",
-            List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones"),
-            lines),
-        traces);
+    String method =
+        "An RBM of %s visible and %<s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong.";
+    String caption = "Over " + CHAINS + " chains of " + sweeps + " sweeps.";
+    List<String> header =
+        List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones");
+    TextTable table = new TextTable(caption, header, lines);
+    return Section.of(title(), method.formatted(TwoModes.UNITS), table, traces);
   }
 }

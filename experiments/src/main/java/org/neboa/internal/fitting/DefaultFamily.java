@@ -35,11 +35,10 @@ public record DefaultFamily(String name, String reason) {
       return new DefaultFamily(
           "deep-nade", "it keeps each column's own type, and takes any blanks");
     }
-    return rows.rows() < MANY_ROWS || rows.width() <= 2
-        ? new DefaultFamily(
-            "gmm", "every column is real, and the table is too small for a network to do better")
-        : new DefaultFamily(
-            "deep-nade", "there are enough rows for a network, and it takes any blanks");
+    boolean isSmall = rows.rows() < MANY_ROWS || rows.width() <= 2;
+    String forGmm = "every column is real, and the table is too small for a network to do better";
+    String forNetwork = "there are enough rows for a network, and it takes any blanks";
+    return isSmall ? new DefaultFamily("gmm", forGmm) : new DefaultFamily("deep-nade", forNetwork);
   }
 
   private boolean takes(Settings settings, Families families) {

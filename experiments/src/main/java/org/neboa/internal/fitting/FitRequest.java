@@ -31,10 +31,8 @@ public final class FitRequest {
 
   /** The family that follows from the rest, if any does. */
   Optional<String> impliedFamily() {
-    return start
-        .map(Continuation::family)
-        .or(() -> weights.map(column -> "gmm"))
-        .or(() -> structure.map(GivenStructure::family));
+    Optional<String> own = start.map(Continuation::family).or(() -> weights.map(column -> "gmm"));
+    return own.or(() -> structure.map(GivenStructure::family));
   }
 
   /** Its own settings, then the configuration's, and last those that follow from the rest. */

@@ -109,36 +109,52 @@ public record Fitter(
             : asked;
     Candidate candidate = Candidate.validated(family, settings);
     int least = leastSubjects(candidate, asked);
-    Table kept =
-        new RareColumns(least, Fitter::unmodelled, progress::note)
-            .withheldFrom(family, rows, label, named.isEmpty());
+    Table kept = rareColumns(least).withheldFrom(family, rows, label, named.isEmpty());
     if (request.keepsSpelling || family.keepsSpelling()) {
       kept = kept.alignedTo(kept.schema().keepingSpelling());
     }
     TrainingRows train = TrainingRows.of(kept, candidate, label);
-    return train(candidate, train, request.validation, rows.rows(), least);
+    return train(candidate, train, context(request.validation), rows.rows(), least);
   }
 
   private Fit continued(Continuation old, Family family, Settings asked, Table rows) {
     if (request.weights.isPresent() || request.structure.isPresent()) {
       throw new InputException("a fit that goes on from a model takes no weights or structure");
     }
-    Settings settings = old.settings(family, Subjects.forFamily(asked, family));
+    boolean afresh = old.startsAfresh(family, rows, progress);
+    Settings settings = old.settings(family, Subjects.forFamily(asked, family), afresh);
     Candidate candidate = new Candidate(family, settings);
     int least = leastSubjects(candidate, asked);
+    Continuation.Rows parts =
+        old.rows(rows, request.remembered, settings, afresh, context(request.validation));
+    Table kept = parts.train();
+    FitContext context = context(parts.validation());
+    if (afresh) {
+      kept = TrainingRows.withoutEmptyColumns(kept, progress::note);
+      kept = rareColumns(least).withheldFrom(family, kept, old.label(), false);
+    } else {
+      context = context.withStart(old.old().snapshot());
+    }
+    TrainingRows train = TrainingRows.of(kept, candidate, old.label());
+    return train(candidate, train, context, rows.rows(), least);
+  }
+
+  private FitContext context(Optional<Table> validation) {
     FitContext plain = new FitContext(engine.get(), seed).withProgress(progress);
-    FitContext context = request.validation.map(plain::withValidation).orElse(plain);
-    Continuation.Rows parts = old.rows(rows, request.remembered, settings, context);
-    TrainingRows train = TrainingRows.of(parts.train(), candidate, old.label());
-    return train(candidate, train, parts.validation(), rows.rows(), least);
+    return validation.map(plain::withValidation).orElse(plain);
+  }
+
+  private RareColumns rareColumns(int least) {
+    return new RareColumns(least, Fitter::unmodelled, progress::note);
   }
 
   private Fit train(
-      Candidate candidate, TrainingRows train, Optional<Table> heldOut, long newRows, int least) {
+      Candidate candidate, TrainingRows train, FitContext given, long newRows, int least) {
     Estimator estimator =
         request.elsewhere.map(FitRequest.Elsewhere::estimator).orElseGet(candidate::estimator);
     Table rows = train.table();
-    Optional<Table> validation = heldOut.map(own -> validation(own, candidate, rows.schema()));
+    Optional<Table> validation =
+        given.validation().map(own -> validation(own, candidate, rows.schema()));
     String checksum = Sha256.of(rows);
     Checkpoints checkpoints = checkpoints(candidate, checksum, rows, validation);
     progress.note("Fitting " + candidate.name() + " to " + TrainingRows.described(rows) + ".");
@@ -149,9 +165,8 @@ public record Fitter(
               .formatted(Messages.listed(constants)));
     }
     CurveRecorder recorder = new CurveRecorder(progress);
-    Optional<Snapshot> start = request.start.map(own -> own.old().snapshot());
     FitContext context =
-        new FitContext(engine.get(), seed, validation, recorder, checkpoints, start);
+        new FitContext(engine.get(), seed, validation, recorder, checkpoints, given.start());
     Model model = train.fit(estimator, rows, context);
     long seen =
         request.elsewhere.map(FitRequest.Elsewhere::rows).orElse(newRows)

@@ -16,9 +16,6 @@ record Axis(double from, double width, int bins) {
 
   private static final int MOST_BINS = 40;
 
-  /** How many digits of a bin's width its edges keep. */
-  private static final int EDGE_DIGITS = 6;
-
   /**
    * Bins over most of the values. Their width is a multiple of the usual gap between values, so
    * that rounded data shows no false peaks.
@@ -48,9 +45,9 @@ record Axis(double from, double width, int bins) {
     return from + bins * width;
   }
 
-  /** Rounded, since the chart may print them as its labels. Adding zero turns -0 into 0. */
+  /** Rounded to six digits of the width, as they may be labels. Adding zero turns -0 into 0. */
   double[] edges() {
-    int decimals = (int) Math.ceil(EDGE_DIGITS - Math.log10(width));
+    int decimals = (int) Math.ceil(6 - Math.log10(width));
     return IntStream.rangeClosed(0, bins)
         .mapToDouble(i -> Precision.round(from + i * width, decimals, RoundingMode.HALF_EVEN) + 0.0)
         .toArray();
@@ -73,8 +70,7 @@ record Axis(double from, double width, int bins) {
   double[] points(int count, Column column) {
     DoubleStream even =
         IntStream.range(0, count).mapToDouble(i -> from + (to() - from) * i / (count - 1));
-    return column.type() == Column.Type.INTEGER
-        ? even.map(x -> Math.rint(x) + 0.0).distinct().toArray()
-        : even.toArray();
+    boolean isWhole = column.type() == Column.Type.INTEGER;
+    return isWhole ? even.map(x -> Math.rint(x) + 0.0).distinct().toArray() : even.toArray();
   }
 }

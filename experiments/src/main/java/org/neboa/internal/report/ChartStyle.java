@@ -31,8 +31,6 @@ final class ChartStyle {
   private static final int ZOOM = 2;
 
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
-  private static final BasicStroke STROKE =
-      new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
 
   private ChartStyle() {}
 
@@ -51,18 +49,13 @@ final class ChartStyle {
     // The library cannot lay out a blank title.
     chart.setXAxisTitle(xTitle.isBlank() ? "?" : xTitle);
     chart.setYAxisTitle(yTitle.isBlank() ? "?" : yTitle);
-    chart
-        .getStyler()
-        .setPlotGridLinesVisible(false)
-        .setAxisTitleFont(TEXT)
-        .setAxisTickLabelsFont(TEXT.deriveFont(11f))
-        .setLocale(Locale.ROOT)
-        .setChartBackgroundColor(Color.WHITE)
-        .setPlotBorderColor(Color.LIGHT_GRAY)
-        .setLegendBorderColor(Color.WHITE)
-        .setLegendFont(TEXT)
-        .setLegendPosition(Styler.LegendPosition.OutsideS)
-        .setLegendLayout(Styler.LegendLayout.Horizontal);
+    AxesChartStyler style = chart.getStyler();
+    style.setLocale(Locale.ROOT).setChartBackgroundColor(Color.WHITE);
+    style.setPlotGridLinesVisible(false).setPlotBorderColor(Color.LIGHT_GRAY);
+    style.setAxisTitleFont(TEXT).setAxisTickLabelsFont(TEXT.deriveFont(11f));
+    style.setLegendFont(TEXT).setLegendBorderColor(Color.WHITE);
+    style.setLegendPosition(Styler.LegendPosition.OutsideS);
+    style.setLegendLayout(Styler.LegendLayout.Horizontal);
   }
 
   static BufferedImage render(Chart<?, ?> chart) {
@@ -82,25 +75,22 @@ final class ChartStyle {
     try {
       TEXT.getStringBounds("0", new FontRenderContext(null, true, false));
     } catch (RuntimeException | LinkageError | InternalError noFonts) {
-      throw new NeboaException(
-          "charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu",
-          noFonts);
+      String problem = "charts need fonts, which this Java cannot load";
+      throw new NeboaException(problem + "; install fontconfig and a font such as DejaVu", noFonts);
     }
   }
 
   static void histogram(XYChart chart, String name, Axis axis, double[] heights) {
-    chart
-        .addSeries(name, axis.edges(), heights)
-        .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea)
-        .setMarker(SeriesMarkers.NONE)
-        .setLineColor(DATA)
-        .setFillColor(DATA);
+    XYSeries series = chart.addSeries(name, axis.edges(), heights);
+    series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea);
+    series.setMarker(SeriesMarkers.NONE).setLineColor(DATA).setFillColor(DATA);
     chart.getStyler().setYAxisMin(0.0);
   }
 
   static XYSeries line(XYChart chart, String name, double[] x, double[] y, Color colour) {
     XYSeries series = chart.addSeries(name, x, y);
-    series.setMarker(SeriesMarkers.NONE).setLineColor(colour).setLineStyle(STROKE);
+    series.setLineStyle(new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+    series.setMarker(SeriesMarkers.NONE).setLineColor(colour);
     return series;
   }
 }

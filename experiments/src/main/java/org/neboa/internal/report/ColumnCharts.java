@@ -22,6 +22,7 @@ import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.HeatMapChart;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.HeatMapStyler;
 import org.knowm.xchart.style.Styler;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
@@ -34,15 +35,11 @@ import org.neboa.domain.internal.quality.ColumnBins;
 public final class ColumnCharts {
   public static final int MOST = 36;
   public static final int SAMPLES = 5000;
-
   static final int MOST_BARS = 20;
 
   private static final int MOST_LABELS = 12;
   private static final int LONGEST_LABEL = 14;
   private static final Color TOO_FEW = new Color(0x1d4ed8);
-
-  /** A distribution's axis is laid out over this many evenly spaced quantiles. */
-  private static final int QUANTILES = 500;
 
   private static final int WIDTH = 640;
   private static final int HEIGHT = 400;
@@ -115,8 +112,9 @@ public final class ColumnCharts {
       Named<double[]> heights = Named.of("model", cell.probabilities(column.states()));
       return bars(chart, column.stateNames(), heights, MOST_BARS);
     }
-    Table.Cells quantiles = (i, only) -> cell.quantile((i + 0.5) / QUANTILES);
-    Axis axis = Axis.over(Table.computed(Schema.of(column), QUANTILES, quantiles), 0);
+    int count = 500;
+    Table.Cells quantiles = (i, only) -> cell.quantile((i + 0.5) / count);
+    Axis axis = Axis.over(Table.computed(Schema.of(column), count, quantiles), 0);
     DoubleUnaryOperator density =
         edge -> cell.probability(edge, Math.nextDown(edge + axis.width())) / axis.width();
     XYChart chart = ChartStyle.chart(WIDTH, HEIGHT, column, "density");
@@ -172,22 +170,16 @@ public final class ColumnCharts {
     // Without a theme, a heat map has no axes and no legend.
     HeatMapChart chart = new HeatMapChart(SMALL_WIDTH, SMALL_WIDTH, Styler.ChartTheme.XChart);
     ChartStyle.apply(chart, data.schema().names().get(0), data.schema().names().get(1));
-    chart
-        .getStyler()
-        .setRangeColors(new Color[] {TOO_FEW, Color.WHITE, ChartStyle.MODEL})
-        .setMin(-widest)
-        .setMax(widest)
-        .setXAxisLabelRotation(ChartStyle.LABEL_DEGREES)
-        .setPlotContentSize(1)
-        .setLegendPosition(Styler.LegendPosition.OutsideE)
-        .setLegendLayout(Styler.LegendLayout.Vertical);
+    HeatMapStyler style = chart.getStyler().setMin(-widest).setMax(widest);
+    style.setRangeColors(new Color[] {TOO_FEW, Color.WHITE, ChartStyle.MODEL});
+    style.setXAxisLabelRotation(ChartStyle.LABEL_DEGREES).setPlotContentSize(1);
+    style.setLegendPosition(Styler.LegendPosition.OutsideE);
+    style.setLegendLayout(Styler.LegendLayout.Vertical);
     chart.addSeries("gap", shortened(xs, across::name), shortened(ys, up::name), cells);
     return ChartStyle.render(chart);
   }
 
   private static List<String> shortened(List<Integer> used, Function<Integer, String> label) {
-    return used.stream()
-        .map(label.andThen(text -> Ascii.truncate(text, LONGEST_LABEL, "\u2026")))
-        .toList();
+    return used.stream().map(i -> Ascii.truncate(label.apply(i), LONGEST_LABEL, "\u2026")).toList();
   }
 }

@@ -30,7 +30,6 @@ public record ComparisonReport(Ranking ranking, boolean standardised) {
         .toList();
   }
 
-  /** A sentence on the best mixture. */
   public Optional<String> mixture() {
     return ranking.mixture().map(this::describe);
   }
@@ -65,12 +64,10 @@ public record ComparisonReport(Ranking ranking, boolean standardised) {
   }
 
   private static Figures figures(LeaderboardRow row) {
-    return new Figures()
-        .with("family", row.name())
-        .with(row.evaluation())
-        .with("reliable", row.standing().isReliable())
-        .with("lower_bound", row.standing().lowerBound())
-        .with("seconds", row.standing().seconds());
+    Standing standing = row.standing();
+    Figures all = new Figures().with("family", row.name()).with(row.evaluation());
+    all.with("reliable", standing.isReliable()).with("lower_bound", standing.lowerBound());
+    return all.with("seconds", standing.seconds());
   }
 
   /** The table for a terminal, with its header first. */
@@ -82,18 +79,16 @@ public record ComparisonReport(Ranking ranking, boolean standardised) {
     List<LeaderboardRow> rows = rows();
     for (LeaderboardRow row : rows) {
       Evaluation own = row.evaluation();
+      String impossible = "-inf (" + Messages.count(own.zeroDensityRows(), "row") + ")";
+      String mean = own.zeroDensityRows() > 0 ? impossible : fixed(own.meanLogDensity(), 3);
+      String error = own.stdError().isPresent() ? fixed(own.stdError().getAsDouble(), 3) : "-";
+      String kind = row.standing().describeKind();
+      String seconds = fixed(row.standing().seconds(), 1);
+      String against = row.against(rows.get(0)).orElse("-");
+      String rank = Integer.toString(lines.size());
       lines.add(
           List.of(
-              Integer.toString(lines.size()),
-              row.name(),
-              own.zeroDensityRows() > 0
-                  ? "-inf (" + Messages.count(own.zeroDensityRows(), "row") + ")"
-                  : fixed(own.meanLogDensity(), 3),
-              own.stdError().isPresent() ? fixed(own.stdError().getAsDouble(), 3) : "-",
-              Long.toString(own.rows()),
-              row.standing().describeKind(),
-              fixed(row.standing().seconds(), 1),
-              row.against(rows.get(0)).orElse("-")));
+              rank, row.name(), mean, error, Long.toString(own.rows()), kind, seconds, against));
     }
     return lines;
   }

@@ -6,7 +6,6 @@ import java.awt.image.BufferedImage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
@@ -27,8 +26,7 @@ import org.neboa.domain.internal.evaluation.Contours;
 
 /**
  * A density over the data of its one or two columns: a curve on a histogram, or contours on points.
- *
- * @param places those in the model's rows that a point's coordinates take
+ * A point's coordinates take these {@code places} in the model's rows.
  */
 public record DensityChart(
     String name, Model model, List<Integer> places, Table data, Engine engine) {
@@ -52,8 +50,7 @@ public record DensityChart(
   public static DensityChart of(FittedModel model, int[] columns, Table data, Neboa neboa) {
     Snapshot snapshot = model.model().snapshot();
     List<Snapshot> parts = snapshot.children().isEmpty() ? List.of(snapshot) : snapshot.children();
-    String family =
-        parts.stream().map(Snapshot::family).distinct().collect(Collectors.joining(" + "));
+    String family = String.join(" + ", parts.stream().map(Snapshot::family).distinct().toList());
     Engine engine = neboa.engine();
     DensityChart exact =
         new DensityChart(family, model.model(), Ints.asList(columns), data, engine);
@@ -98,11 +95,9 @@ public record DensityChart(
     IntStream complete = IntStream.range(0, data.rows()).filter(r -> data.firstBlank(r).isEmpty());
     Table dots = data.selectRows(complete.toArray()).spread(MOST_DOTS);
     if (dots.rows() > 0) {
-      chart
-          .addSeries("data", dots.column(0), dots.column(1))
-          .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
-          .setMarker(SeriesMarkers.CIRCLE)
-          .setMarkerColor(ChartStyle.DATA);
+      XYSeries series = chart.addSeries("data", dots.column(0), dots.column(1));
+      series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
+      series.setMarker(SeriesMarkers.CIRCLE).setMarkerColor(ChartStyle.DATA);
     }
     Table.Cells grid = (point, axis) -> axis == 0 ? x[point / y.length] : y[point % y.length];
     Contours contours = new Contours(x, y, densities(x.length * y.length, grid));

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.neboa.Drift;
 import org.neboa.api.Kind;
 import org.neboa.api.Shift;
@@ -15,9 +16,6 @@ import org.neboa.api.tensor.Named;
 public record DriftReport(Drift drift, double level) {
   public static final double USUAL_LEVEL = 0.05;
   private static final int MOST_PICTURES = 12;
-
-  /** A p-value below this is beyond what its test can vouch for. */
-  private static final double LEAST_SHOWN = 1e-15;
 
   public String verdict() {
     String finding = drift.pValue() < level ? "has drifted" : "shows no drift";
@@ -31,21 +29,17 @@ public record DriftReport(Drift drift, double level) {
 
   public Figures figures() {
     List<Shift> moved = drift.moved(level);
-    return new Figures()
-        .with("p_value", drift.pValue())
-        .with("kind", Kind.UPPER_BOUND.toString())
-        .with("rows", drift.rows())
-        .with("drifted", !moved.isEmpty())
-        .with("columns", moved.stream().flatMap(own -> own.column().stream()).distinct().toList())
-        .with("moved", moved.stream().map(DriftReport::figures).toList());
+    Stream<String> columns = moved.stream().flatMap(own -> own.column().stream()).distinct();
+    Figures all = new Figures().with("p_value", drift.pValue());
+    all.with("kind", Kind.UPPER_BOUND.toString()).with("rows", drift.rows());
+    all.with("drifted", !moved.isEmpty()).with("columns", columns.toList());
+    return all.with("moved", moved.stream().map(DriftReport::figures).toList());
   }
 
   private static Figures figures(Shift shift) {
-    return new Figures()
-        .with("column", shift.column().orElse(""))
-        .with("aspect", shift.aspect().toString())
-        .with("p_value", shift.pValue())
-        .with("change", shift.description());
+    Figures all = new Figures().with("column", shift.column().orElse(""));
+    all.with("aspect", shift.aspect().toString()).with("p_value", shift.pValue());
+    return all.with("change", shift.description());
   }
 
   /** If nothing moved, the page shows what came nearest. */
@@ -68,8 +62,7 @@ public record DriftReport(Drift drift, double level) {
   }
 
   private static Picture picture(Shift shift) {
-    List<Shift.Bin> bins =
-        shift.bins().stream().filter(own -> own.before() + own.now() > 0).toList();
+    List<Shift.Bin> bins = shift.bins().stream().filter(b -> b.before() + b.now() > 0).toList();
     Named<double[]> shares =
         Named.of("at the fit", bins.stream().mapToDouble(Shift.Bin::before).toArray())
             .with("batch", bins.stream().mapToDouble(Shift.Bin::now).toArray());
@@ -89,7 +82,8 @@ public record DriftReport(Drift drift, double level) {
     return shift.column().orElse("(all)");
   }
 
+  /** A p-value below 1e-15 is beyond what its test can vouch for. */
   private static String shown(double p) {
-    return p < LEAST_SHOWN ? "<1e-15" : String.format(Locale.ROOT, "%.2g", p);
+    return p < 1e-15 ? "<1e-15" : String.format(Locale.ROOT, "%.2g", p);
   }
 }

@@ -62,12 +62,9 @@ public record Figures(@JsonValue ObjectNode figures) {
   }
 
   public Figures with(Evaluation evaluation) {
-    return with("mean_log_density", evaluation.meanLogDensity())
-        .with("std_error", evaluation.stdError())
-        .with("rows", evaluation.rows())
-        .with("zero_density_rows", evaluation.zeroDensityRows())
-        .with("kind", evaluation.kind().toString())
-        .withInterval("", evaluation.interval());
+    with("mean_log_density", evaluation.meanLogDensity()).with("std_error", evaluation.stdError());
+    with("rows", evaluation.rows()).with("zero_density_rows", evaluation.zeroDensityRows());
+    return with("kind", evaluation.kind().toString()).withInterval("", evaluation.interval());
   }
 
   /** The mean of an ensemble's members' own figures. */
@@ -77,9 +74,8 @@ public record Figures(@JsonValue ObjectNode figures) {
   }
 
   public Figures with(Difference difference) {
-    return with("difference", difference.mean())
-        .with("difference_std_error", difference.stdError())
-        .with("noise", difference.isNoise());
+    with("difference", difference.mean()).with("difference_std_error", difference.stdError());
+    return with("noise", difference.isNoise());
   }
 
   /** A value for a cell of CSV, which is empty if there is none. */

@@ -15,7 +15,6 @@ import org.neboa.api.tensor.Array;
 
 /** A network's answer as figures and as lines of text. */
 public record InferenceReport(Answer answer, Query query, Network network) {
-  private static final int DECIMALS = 6;
 
   /** Log Z, the kind and the diagnostics. */
   public Figures summary() {
@@ -38,7 +37,6 @@ public record InferenceReport(Answer answer, Query query, Network network) {
     return figures;
   }
 
-  /** The whole answer. */
   public Figures figures() {
     Figures all = summary();
     answer.marginals().forEach((name, p) -> all.in("marginals").with(name, p.toDoubles()));
@@ -63,7 +61,7 @@ public record InferenceReport(Answer answer, Query query, Network network) {
     List<List<String>> lines = new ArrayList<>();
     lines.add(Stream.concat(query.over().stream(), Stream.of("probability")).toList());
     for (List<String> together : Lists.cartesianProduct(states)) {
-      String probability = TextTable.fixed(joint.get(lines.size() - 1), DECIMALS);
+      String probability = TextTable.fixed(joint.get(lines.size() - 1), 6);
       lines.add(Stream.concat(together.stream(), Stream.of(probability)).toList());
     }
     return lines;
@@ -77,10 +75,9 @@ public record InferenceReport(Answer answer, Query query, Network network) {
         lines.add(List.of(name, answer.assignment().get(name)));
       }
       for (int state = 0; answer.marginals().has(name) && state < variable.states(); state++) {
-        String probability = TextTable.fixed(answer.marginals().get(name).get(state), DECIMALS);
+        String probability = TextTable.fixed(answer.marginals().get(name).get(state), 6);
         if (answer.stdErrors().has(name)) {
-          probability +=
-              " +/- " + TextTable.fixed(answer.stdErrors().get(name).get(state), DECIMALS);
+          probability += " +/- " + TextTable.fixed(answer.stdErrors().get(name).get(state), 6);
         }
         lines.add(List.of(state == 0 ? name : "", variable.spell(state), probability));
       }

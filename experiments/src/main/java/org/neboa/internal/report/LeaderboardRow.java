@@ -14,11 +14,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.internal.Messages;
 import org.neboa.domain.internal.evaluation.Standing;
 
-/**
- * A model's line in a ranked table.
- *
- * @param extras more cells, by their column's heading
- */
+/** A model's line in a ranked table, with extra cells by their column's heading. */
 public record LeaderboardRow(String name, Standing standing, Map<String, String> extras) {
   /** The table of models that scored the same rows, given the best first. */
   public static TextTable ranked(

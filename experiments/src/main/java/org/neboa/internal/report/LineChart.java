@@ -1,6 +1,10 @@
 package org.neboa.internal.report;
 
+import static org.knowm.xchart.style.markers.SeriesMarkers.CIRCLE;
+import static org.knowm.xchart.style.markers.SeriesMarkers.DIAMOND;
 import static org.knowm.xchart.style.markers.SeriesMarkers.NONE;
+import static org.knowm.xchart.style.markers.SeriesMarkers.SQUARE;
+import static org.knowm.xchart.style.markers.SeriesMarkers.TRIANGLE_UP;
 
 import com.google.common.primitives.Doubles;
 import java.awt.Color;
@@ -11,7 +15,6 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.markers.Marker;
-import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** A small chart of a few named lines. */
 public final class LineChart {
@@ -19,12 +22,7 @@ public final class LineChart {
       List.of(ChartStyle.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
 
   /** Shapes tell the lines apart in black and white. */
-  private static final List<Marker> MARKERS =
-      List.of(
-          SeriesMarkers.CIRCLE,
-          SeriesMarkers.SQUARE,
-          SeriesMarkers.TRIANGLE_UP,
-          SeriesMarkers.DIAMOND);
+  private static final List<Marker> MARKERS = List.of(CIRCLE, SQUARE, TRIANGLE_UP, DIAMOND);
 
   private static final int MOST_MARKED = 30;
 

@@ -22,22 +22,12 @@ import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.domain.internal.conditioning.Conditioning;
 
-/**
- * The pictures and example rows that a report shows for one model.
- *
- * @param imageWidth given if the rows are images that are not square
- */
+/** A report's pictures and example rows of one model. Only oblong images need their width. */
 public record ModelIllustrations(
-    String name,
-    FittedModel model,
-    Table train,
-    Table heldOut,
-    OptionalInt imageWidth,
-    Neboa neboa) {
+    String name, FittedModel model, Table train, Table test, OptionalInt imageWidth, Neboa neboa) {
   private static final int LEAST_IMAGE_SIDE = 8;
   private static final int SHOWN_COLUMNS = 6;
   private static final int SHOWN_ROWS = 5;
-  private static final MathContext SHOWN_DIGITS = new MathContext(5);
   private static final int IMAGES = 100;
   private static final int FILLS = 18;
   private static final int FILLS_ACROSS = 6;
@@ -116,7 +106,7 @@ public record ModelIllustrations(
   }
 
   private Optional<Picture> filledImages() {
-    Table whole = heldOut.spread(FILLS).alignedTo(model.schema());
+    Table whole = test.spread(FILLS).alignedTo(model.schema());
     Table before = erasedFrom(whole.width() / side() / 2 * side(), whole);
     String caption = "Held-out images without their lower halves, each beside one draw of it.";
     return filled(before, FittedModel.Fill.DRAW)
@@ -151,10 +141,10 @@ public record ModelIllustrations(
 
   /** Erases and fills the last column, which even a family with a fixed order can do. */
   private Optional<TextTable> filledRows() {
-    int last = heldOut.width() - 1;
+    int last = test.width() - 1;
     IntStream withLast =
-        IntStream.range(0, heldOut.rows()).filter(row -> !Double.isNaN(heldOut.get(row, last)));
-    Table known = heldOut.selectRows(withLast.limit(SHOWN_ROWS).toArray());
+        IntStream.range(0, test.rows()).filter(r -> !Double.isNaN(test.get(r, last)));
+    Table known = test.selectRows(withLast.limit(SHOWN_ROWS).toArray());
     if (known.rows() == 0 || !known.schema().columns().equals(train.schema().columns())) {
       return Optional.empty();
     }
@@ -184,6 +174,6 @@ public record ModelIllustrations(
     double value = rows.get(row, index);
     boolean isReal = column.type() == Column.Type.REAL && column.notation().time().isEmpty();
     return column.spell(
-        isReal ? BigDecimal.valueOf(value).round(SHOWN_DIGITS).doubleValue() : value);
+        isReal ? BigDecimal.valueOf(value).round(new MathContext(5)).doubleValue() : value);
   }
 }

@@ -7,12 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.Base64;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 
-/**
- * A PNG, in base 64.
- *
- * @param gallery the heading under which it is grouped with similar pictures
- * @param subject what it is of, such as a model's name
- */
+/** A PNG in base 64 of a subject, such as a model, under a gallery's heading with similar ones. */
 public record Picture(String gallery, String subject, String caption, String png) {
   public static Picture of(String gallery, String subject, String caption, BufferedImage image) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -43,8 +43,7 @@ public record QualityReport(Quality quality) {
   public Report page(String name, Table train, Table synthetic) {
     Table real = train.spread(ROWS_DRAWN);
     Table drawn = synthetic.spread(ROWS_DRAWN);
-    Map<String, Object> page = new HashMap<>();
-    page.put("title", "Quality of " + name);
+    Map<String, Object> page = new HashMap<>(Map.of("title", "Quality of " + name));
     page.put("syntheticRows", synthetic.rows());
     page.put("trainingRows", train.rows());
     page.put("verdict", quality.verdict());
@@ -100,9 +99,8 @@ public record QualityReport(Quality quality) {
   }
 
   private Named<Check> nearness() {
-    return Named.of("copies", quality.copies())
-        .with("nearer", quality.nearer())
-        .with("close", quality.close());
+    Named<Check> copies = Named.of("copies", quality.copies());
+    return copies.with("nearer", quality.nearer()).with("close", quality.close());
   }
 
   private static Table only(Table rows, Check check) {
@@ -119,10 +117,8 @@ public record QualityReport(Quality quality) {
   }
 
   private static Picture picture(String gallery, Check check, BufferedImage chart) {
-    String caption =
-        "Distance %s; held-out rows get %s."
-            .formatted(fixed(check.synthetic(), 3), fixed(check.heldOut(), 3));
-    return Picture.of(gallery, name(check), caption, chart);
+    String caption = "Distance " + fixed(check.synthetic(), 3) + "; held-out rows get ";
+    return Picture.of(gallery, name(check), caption + fixed(check.heldOut(), 3) + ".", chart);
   }
 
   private static List<String> header(String subject) {
@@ -144,10 +140,7 @@ public record QualityReport(Quality quality) {
   }
 
   private static Figures fill(Figures figures, Check check) {
-    return figures
-        .with("synthetic", check.synthetic())
-        .with("held_out", check.heldOut())
-        .with("limit", check.limit())
-        .with("passes", check.passes());
+    figures.with("synthetic", check.synthetic()).with("held_out", check.heldOut());
+    return figures.with("limit", check.limit()).with("passes", check.passes());
   }
 }

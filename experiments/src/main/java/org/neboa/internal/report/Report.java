@@ -25,9 +25,8 @@ public record Report(String template, Map<String, ?> contents) {
     view.put("version", Version.NEBOA);
     view.put("java", Runtime.version().feature());
     view.put("cores", Messages.count(Runtime.getRuntime().availableProcessors(), "core"));
-    Mustache.Compiler compiler =
-        Mustache.compiler().emptyStringIsFalse(true).withLoader(Report::open);
-    file.write(out -> out.write(compiler.loadTemplate(template).execute(view).getBytes(UTF_8)));
+    Mustache.Compiler pages = Mustache.compiler().emptyStringIsFalse(true).withLoader(Report::open);
+    file.write(out -> out.write(pages.loadTemplate(template).execute(view).getBytes(UTF_8)));
   }
 
   private static Reader open(String template) {

@@ -1,9 +1,8 @@
 package org.neboa.internal.report;
 
+import com.google.common.collect.Multimaps;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One part of a report. A page shows its pictures after its first table. */
@@ -14,10 +13,8 @@ public record Section(
   }
 
   /** The pictures of each gallery. */
-  public Collection<List<Picture>> galleries() {
-    return pictures.stream()
-        .collect(Collectors.groupingBy(Picture::gallery, LinkedHashMap::new, Collectors.toList()))
-        .values();
+  public Collection<Collection<Picture>> galleries() {
+    return Multimaps.index(pictures, Picture::gallery).asMap().values();
   }
 
   /** This section, followed by the contents of another. */

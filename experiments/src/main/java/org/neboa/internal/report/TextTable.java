@@ -18,9 +18,8 @@ public record TextTable(String caption, List<String> header, List<List<String>> 
   }
 
   public static String duration(double seconds) {
-    return seconds < 120
-        ? fixed(seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0) + " s"
-        : fixed(seconds / 60, 1) + " min";
+    int decimals = seconds < 1 ? 2 : seconds < 10 ? 1 : 0;
+    return seconds < 120 ? fixed(seconds, decimals) + " s" : fixed(seconds / 60, 1) + " min";
   }
 
   /** The header, and then the rows. */

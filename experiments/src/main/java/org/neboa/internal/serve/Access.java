@@ -36,9 +36,8 @@ public final class Access {
           "--host: " + Messages.quoted(host) + " is not an address or a known name", unknown);
     }
     if (!address.isLoopbackAddress() && token.isEmpty()) {
-      throw new InputException(
-          "other machines can reach %s, so it needs a token; set NEBOA_TOKEN, or give --token-file"
-              .formatted(host));
+      String problem = "other machines can reach " + host + ", so it needs a token";
+      throw new InputException(problem + "; set NEBOA_TOKEN, or give --token-file");
     }
     this.host = host;
     this.token = token.map(own -> own.getBytes(UTF_8));
@@ -62,9 +61,8 @@ public final class Access {
     } else if (headers.contains(HttpHeader.ORIGIN)
         || !(LOOPBACK.matcher(named).matches() || named.equalsIgnoreCase(host))) {
       // Any web page can make its visitor's browser call loopback, even under the page's own name.
-      throw new Refusal(
-          403,
-          "requests from a web page, or to a name other than localhost, need a service that has a token");
+      String refused = "requests from a web page, or to a name other than localhost,";
+      throw new Refusal(403, refused + " need a service that has a token");
     }
   }
 }

@@ -31,10 +31,7 @@ final class Arguments {
   private final Map<String, List<String>> options = new HashMap<>();
   private @Nullable RequestRows rows;
 
-  /**
-   * @param keys the names of the options that the route takes, with {@code rows} if it takes them
-   * @param body an object, or only the list of rows, or empty
-   */
+  /** Takes the route's keys, {@code rows} included, and a body: an object, only rows, or empty. */
   Arguments(
       List<String> keys, Map<String, List<String>> query, byte[] body, Schema model, Limits limits)
       throws IOException {
@@ -88,9 +85,8 @@ final class Arguments {
     try {
       return text(key).map(own -> own.length() > LONGEST_NUMBER ? "" : own).map(parse);
     } catch (NumberFormatException | ArithmeticException other) {
-      throw new InputException(
-          "'%s' must be %s, not %s".formatted(key, expected, Messages.quoted(required(key))),
-          other);
+      String given = Messages.quoted(required(key));
+      throw new InputException("'%s' must be %s, not %s".formatted(key, expected, given), other);
     }
   }
 
@@ -131,10 +127,8 @@ final class Arguments {
 
   private static void add(JsonParser parser, String key, List<String> values) throws IOException {
     if (key.equals(ROWS) || parser.currentToken().isStructStart() || values.size() == MOST_VALUES) {
-      throw new InputException(
-          key.equals(ROWS)
-              ? "'rows' must be a list, even of one row"
-              : "'%s' takes a text or a number, or a list of up to %s".formatted(key, MOST_VALUES));
+      String takes = "'" + key + "' takes a text or a number, or a list of up to " + MOST_VALUES;
+      throw new InputException(key.equals(ROWS) ? "'rows' must be a list, even of one row" : takes);
     }
     if (parser.currentToken() != JsonToken.VALUE_NULL) {
       values.add(parser.getText());

@@ -22,14 +22,10 @@ final class OpenApi {
     try (InputStream in = OpenApi.class.getResourceAsStream("openapi.yaml")) {
       JsonMapper json = new JsonMapper();
       ObjectNode all = json.valueToTree(new org.yaml.snakeyaml.Yaml().load(in));
-      all.withObject("/info")
-          .put("version", Version.NEBOA)
-          .putObject("x-limits")
-          .put("body_bytes", limits.bodyBytes())
-          .put("rows", limits.rows(model.width()))
-          .put("workers", limits.workers())
-          .put("queue", limits.queue())
-          .put("seconds", limits.patience().toSeconds());
+      ObjectNode most = all.withObject("/info").put("version", Version.NEBOA).putObject("x-limits");
+      most.put("body_bytes", limits.bodyBytes()).put("rows", limits.rows(model.width()));
+      most.put("workers", limits.workers()).put("queue", limits.queue());
+      most.put("seconds", limits.patience().toSeconds());
       all.withObject("/components/schemas/Rows").put("maxItems", limits.rows(model.width()));
       ObjectNode columns = all.withObject("/components/schemas/Row/properties");
       model.columns().forEach(column -> describe(column, columns.putObject(column.name())));

@@ -34,7 +34,6 @@ final class RequestHandler extends Handler.Abstract {
   private static final String HEALTH = "/health";
   private static final String DESCRIPTION = "/openapi.json";
   private static final byte[] HEALTHY = "{\"status\":\"ok\"}\n".getBytes(UTF_8);
-  private static final int CHUNK = 1 << 12;
 
   private final Schema schema;
   private final Routes routes;
@@ -157,7 +156,7 @@ final class RequestHandler extends Handler.Abstract {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     long start = System.nanoTime();
     InputStream in = Content.Source.asInputStream(request);
-    byte[] chunk = new byte[CHUNK];
+    byte[] chunk = new byte[4096];
     try {
       for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
         body.write(chunk, 0, count);

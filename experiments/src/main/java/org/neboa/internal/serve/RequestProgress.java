@@ -16,10 +16,7 @@ import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Progress;
 
-/**
- * Gives the library's notes to the calling thread's request, and cancels its computation once its
- * time is up or its client has gone.
- */
+/** Gives notes to the calling thread's request, and cancels it if late or if its client left. */
 public final class RequestProgress implements Progress {
   private static final int MOST_NOTES = 20;
   private static final long NANOS_BETWEEN_LOOKS = Duration.ofMillis(100).toNanos();

@@ -133,9 +133,8 @@ final class RequestRows implements RowSource {
       return known;
     }
     if (indices.size() >= model.width() + MOST_OTHER_KEYS) {
-      throw new Refusal(
-          413,
-          "the rows may have at most " + MOST_OTHER_KEYS + " keys besides the model's columns");
+      String limit = "the rows may have at most " + MOST_OTHER_KEYS + " keys";
+      throw new Refusal(413, limit + " besides the model's columns");
     }
     int index = Matching.byName(List.of(key), model.names())[0];
     if (index == Matching.ABSENT) {
@@ -151,9 +150,8 @@ final class RequestRows implements RowSource {
   private void refuseMisspelledColumns() {
     for (String key : columns.subList(model.width(), columns.size())) {
       if (used.nextClearBit(0) < model.width() && !model.layout().columns().contains(key)) {
-        throw new InputException(
-            "%s. Leave it out, or give all the model's columns, with null for a blank"
-                .formatted(Messages.unknown("column", key, model.names())));
+        String advice = ". Leave it out, or give all the model's columns, with null for a blank";
+        throw new InputException(Messages.unknown("column", key, model.names()) + advice);
       }
     }
   }

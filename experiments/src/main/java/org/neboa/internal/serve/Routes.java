@@ -39,7 +39,7 @@ final class Routes {
           "/score", List.of(ROWS),
           "/anomaly", List.of(ROWS, "rate"),
           "/predict", List.of(ROWS, "target", "interval"),
-          "/impute", List.of(ROWS, "method", "seed", "skip"),
+          "/impute", List.of(ROWS, "method", "column", "seed", "skip"),
           "/sample", List.of("n", "given", "seed", "skip"),
           "/query", List.of("event", "column", "given"),
           "/drift", List.of(ROWS, "level"));
@@ -110,9 +110,11 @@ final class Routes {
     // Draws go by row number, so the rows stay together.
     Set<String> absent = new HashSet<>();
     asked.rows().byAbsentKeys(informativeBlanks).keySet().forEach(absent::addAll);
+    FittedModel own = model.withUnknown(absent);
+    String[] columns = asked.all("column");
+    List.of(columns).forEach(model.schema()::indexOf);
     IOConsumer<TableText> fill =
-        text ->
-            text.writeFilled(model.withUnknown(absent).impute(text.table(), how, seed, skip), out);
+        text -> text.writeFilled(own.impute(text.table(), how, seed, skip, columns), out);
     writeRows(asked.rows(), Input.STRICT, out, fill);
   }
 

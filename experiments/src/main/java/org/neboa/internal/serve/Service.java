@@ -22,12 +22,6 @@ public final class Service implements AutoCloseable {
   /** Beyond one for each place in the queue: these accept, refuse and give health. */
   private static final int SPARE_THREADS = 16;
 
-  /** A stop waits this long for a connection that is kept open, or for the rest of a body. */
-  private static final Duration QUIET_WHILE_STOPPING = Duration.ofSeconds(2);
-
-  private static final int BACKLOG = 1024;
-  private static final int MOST_CONNECTIONS = 4096;
-
   private final Server server;
   private final ServerConnector connector;
   private final String host;
@@ -42,18 +36,18 @@ public final class Service implements AutoCloseable {
     connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
     connector.setHost(access.address.getHostAddress());
     connector.setPort(port);
-    connector.setAcceptQueueSize(BACKLOG);
+    connector.setAcceptQueueSize(1024);
     connector.setIdleTimeout(limits.patience().toMillis());
-    connector.setShutdownIdleTimeout(QUIET_WHILE_STOPPING.toMillis());
+    // A stop waits this long for a connection that is kept open, or for the rest of a body.
+    connector.setShutdownIdleTimeout(Duration.ofSeconds(2).toMillis());
     server.addConnector(connector);
-    server.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, server));
+    server.addBean(new NetworkConnectionLimit(4096, server));
     server.setHandler(new GracefulHandler(new RequestHandler(model, access, limits, progress)));
     server.setErrorHandler(
         (request, response, callback) -> {
           int status = response.getStatus();
-          String message =
-              status == 503 ? "the service is stopping" : HttpStatus.getMessage(status);
-          RequestHandler.refuse(response, status, message, callback);
+          String why = status == 503 ? "the service is stopping" : HttpStatus.getMessage(status);
+          RequestHandler.refuse(response, status, why, callback);
           return true;
         });
     server.setStopTimeout(limits.patience().toMillis());
@@ -61,10 +55,8 @@ public final class Service implements AutoCloseable {
       server.start();
     } catch (IOException taken) {
       String reason = requireNonNullElse(taken.getCause(), taken).getMessage();
-      throw new InputException(
-          "cannot listen on port %s of %s (%s); give another --port or --host"
-              .formatted(port, access.host, reason),
-          taken);
+      String problem = "cannot listen on port %s of %s (%s); give another --port or --host";
+      throw new InputException(problem.formatted(port, host, reason), taken);
     } catch (Exception failure) {
       throw new NeboaException("the service cannot start: " + failure, failure);
     }

@@ -11,9 +11,8 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 
 /**
- * Rows as Spark caches and moves them: their cells, row after row. Any serializer takes it.
- *
- * <p>Blocks are put in order by {@link #first}, so that no result depends on which task ends first.
+ * Rows as Spark caches and moves them: their cells, row after row. Any serializer takes it. Blocks
+ * are put in order by {@link #first}, so that no result depends on which task ends first.
  */
 final class Block implements Serializable {
   private static final long serialVersionUID = 1;

@@ -42,12 +42,9 @@ import org.neboa.internal.config.Families;
 import org.neboa.internal.fitting.DefaultFamily;
 
 /**
- * Fits a family to a DataFrame: on the driver if it is small, and otherwise across the executors,
- * from a sample that the driver takes.
- *
- * @param family empty for the default
- * @param mostOnDriver by default, a DataFrame is small unless its table {@link Table#isLarge}
- * @param trainers how many executors' weights are averaged, for a family trained by gradient
+ * Fits a family, or else the default, to a DataFrame: on the driver if it is small, which by
+ * default means unless its table {@link Table#isLarge}, and otherwise across the executors, from a
+ * sample that the driver takes. Training by gradient averages the weights of the {@code trainers}.
  */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 public record DataFrameFit(
@@ -77,10 +74,8 @@ public record DataFrameFit(
     System.Logger log = System.getLogger(Neboa.class.getName());
     Table survey = frame.survey(format, note -> log.log(System.Logger.Level.INFO, note));
     long count = frame.count();
-    boolean small =
-        mostOnDriver.isPresent()
-            ? count <= mostOnDriver.getAsLong()
-            : !DistributedRows.numbered(count, survey.width()).isLarge();
+    boolean isLarge = DistributedRows.numbered(count, survey.width()).isLarge();
+    boolean small = mostOnDriver.isPresent() ? count <= mostOnDriver.getAsLong() : !isLarge;
     if (small && survey.rows() == count) {
       return onDriver(survey, neboa);
     }
@@ -105,9 +100,8 @@ public record DataFrameFit(
     Table sample = rows.select(row -> Arrays.binarySearch(numbers, row) >= 0);
     FrameReader.requireSameRows(sample.rows() == numbers.length);
     Settings asked = neboa.configuration().settings().with(settings.asMap());
-    String name =
-        family.orElseGet(
-            () -> DefaultFamily.of(sample, asked, new Families(neboa.families())).name());
+    Families installed = new Families(neboa.families());
+    String name = family.orElseGet(() -> DefaultFamily.of(sample, asked, installed).name());
     Family chosen = neboa.family(name);
     Settings validated = Candidate.validated(chosen, asked).settings();
     Table filled = TrainingRows.withoutEmptyColumns(sample, note -> {});
@@ -139,9 +133,7 @@ public record DataFrameFit(
             .formatted(name, rows.count()));
   }
 
-  /**
-   * Finds a cell that the family refuses before any training, and while its row's number is known.
-   */
+  /** Finds a cell that the family refuses before any training, while its row's number is known. */
   private static void requireReadable(DistributedRows rows, String name, Settings settings) {
     Map<String, String> texts = new LinkedHashMap<>(settings.asMap());
     DistributedRows.Work<Integer> read =
@@ -181,10 +173,8 @@ public record DataFrameFit(
     List<String> labelled =
         read.columns().stream().filter(own -> !own.isNumeric()).map(Column::name).toList();
     List<Column> columns = new ArrayList<>(sample.schema().columns());
-    int[] recoded =
-        IntStream.range(0, columns.size())
-            .filter(i -> columns.get(i).isNumeric() && labelled.contains(columns.get(i).name()))
-            .toArray();
+    IntStream numeric = IntStream.range(0, columns.size()).filter(i -> columns.get(i).isNumeric());
+    int[] recoded = numeric.filter(i -> labelled.contains(columns.get(i).name())).toArray();
     if (recoded.length == 0) {
       return sample;
     }

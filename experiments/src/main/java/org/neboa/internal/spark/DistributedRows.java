@@ -22,10 +22,8 @@ import org.neboa.datasets.internal.models.Packing;
 import scala.Tuple2;
 
 /**
- * A table whose rows lie in blocks on the executors. Closing it frees them.
- *
- * @param stored the schema that the blocks have
- * @param shown {@code schema}, for the executors
+ * A table whose rows lie in blocks on the executors, under the schema {@code stored}. Closing it
+ * frees them. {@code shown} is {@code schema}, for the executors.
  */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 record DistributedRows(
@@ -46,9 +44,7 @@ record DistributedRows(
   /** A test of a row's number. */
   interface Choice extends LongPredicate, Serializable {}
 
-  /**
-   * A table of this shape whose cells are their rows' numbers, cut to the size that one can have.
-   */
+  /** A table of this shape whose cells are their rows' numbers, cut to a table's largest size. */
   static Table numbered(long count, int width) {
     int rows = (int) Math.min(count, Table.MAX_CELLS / width);
     return Table.computed(
@@ -100,8 +96,7 @@ record DistributedRows(
       int groups = (int) Math.sqrt(sums.getNumPartitions());
       JavaRDD<Tuple2<Integer, Map<String, byte[]>>> numbered =
           sums.mapPartitionsWithIndex(
-              (partition, own) -> Iterators.transform(own, sum -> new Tuple2<>(partition, sum)),
-              true);
+              (i, own) -> Iterators.transform(own, s -> new Tuple2<>(i, s)), true);
       sums =
           JavaPairRDD.fromJavaRDD(numbered)
               .repartitionAndSortWithinPartitions(new HashPartitioner(groups))

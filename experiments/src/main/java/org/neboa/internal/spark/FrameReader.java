@@ -3,6 +3,7 @@ package org.neboa.internal.spark;
 import com.google.common.collect.Iterators;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -63,16 +64,14 @@ final class FrameReader {
     // The last row often has the highest identifier, which fresh ones must follow.
     LongStream spread = Arrays.stream(DistributedRows.spread(count(), type.size(), most));
     long[] numbers = LongStream.concat(spread, LongStream.of(count() - 1)).distinct().toArray();
-    List<Row> some =
-        rows.map(
-                (own, first) -> {
-                  long[] next = {first};
-                  return Iterators.filter(own, row -> Arrays.binarySearch(numbers, next[0]++) >= 0);
-                })
-            .collect();
+    List<Row> some = rows.map((own, first) -> among(numbers, own, new AtomicLong(first))).collect();
     int[] columns = IntStream.range(0, type.size()).toArray();
     return new FrameSource(List.of(type.fieldNames()), columns, some, row -> numbers[row], values)
         .readBy(new TableReader(format, notes));
+  }
+
+  private static Iterator<Row> among(long[] numbers, Iterator<Row> rows, AtomicLong next) {
+    return Iterators.filter(rows, row -> Arrays.binarySearch(numbers, next.getAndIncrement()) >= 0);
   }
 
   static void requireSameRows(boolean same) {

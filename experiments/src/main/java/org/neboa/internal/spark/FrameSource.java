@@ -16,11 +16,7 @@ import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.people.RowFingerprints;
 
-/**
- * Some columns of a DataFrame's rows, as a typed file would give them.
- *
- * @param numbers gives each row's place in the DataFrame, from 0
- */
+/** Some columns of a DataFrame's rows, as a typed file would give them. Rows number from 0. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record FrameSource(
     Schema names,

@@ -32,9 +32,8 @@ final class Growth implements Serializable {
 
   /** A column keeps its type if it is among those whose types were {@code given}. */
   static List<GrowingColumn> columns(Schema surveyed, Set<String> given) {
-    return surveyed.columns().stream()
-        .map(own -> new GrowingColumn(own, !given.contains(own.name())))
-        .toList();
+    Stream<Column> all = surveyed.columns().stream();
+    return all.map(own -> new GrowingColumn(own, !given.contains(own.name()))).toList();
   }
 
   static Growth of(Iterator<Table> tables, Schema surveyed, Set<String> given) {
@@ -73,8 +72,7 @@ final class Growth implements Serializable {
           case REAL -> Double.MAX_VALUE;
           default -> 0;
         };
-    return grown.column().isNumeric()
-        ? new double[] {ofType, Double.parseDouble("1e-" + decimals)}
-        : new double[0];
+    double ofDecimals = Double.parseDouble("1e-" + decimals);
+    return grown.column().isNumeric() ? new double[] {ofType, ofDecimals} : new double[0];
   }
 }

@@ -21,10 +21,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.tensor.Philox;
 
-/**
- * A DataFrame's rows, each with a number that is the same whenever they are read. Every reading is
- * checked against the first, which counts them.
- */
+/** A DataFrame's rows with fixed numbers. The first reading counts them, and checks the others. */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 final class NumberedRows {
   /** The columns that tell rows apart, and whether their order must repeat too. */
@@ -88,8 +85,7 @@ final class NumberedRows {
     long[][] all = expected;
     Check own = check;
     return rows.mapPartitionsWithIndex(
-        (partition, some) -> work.call(checked(some, own, all[partition]), firsts[partition]),
-        true);
+        (i, some) -> work.call(checked(some, own, all[i]), firsts[i]), true);
   }
 
   /** Names for columns by their place, since their own may repeat. */

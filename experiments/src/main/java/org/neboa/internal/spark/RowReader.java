@@ -36,10 +36,8 @@ final class RowReader {
     this.model = model;
     this.values = values;
     this.sources = locate(frame, model, optional);
-    this.textual =
-        IntStream.range(0, sources.length)
-            .filter(i -> sources[i] >= 0 && !isDirect(i, frame.fields()[sources[i]].dataType()))
-            .toArray();
+    IntStream present = IntStream.range(0, sources.length).filter(i -> sources[i] >= 0);
+    this.textual = present.filter(i -> !isDirect(i, frame.apply(sources[i]).dataType())).toArray();
     List<Column> columns = Arrays.stream(textual).mapToObj(model.columns()::get).toList();
     FileLayout layout = model.layout().withColumns(List.of(), List.of(), List.of());
     FileLayout plain = layout.withSpellings(layout.spellings(), false);
@@ -51,11 +49,8 @@ final class RowReader {
   static int[] locate(StructType frame, Schema model, String optional) {
     int absent = optional.isEmpty() ? Matching.ABSENT : model.indexOf(optional);
     int[] sources = Matching.locate(model, List.of(frame.fieldNames()), absent);
-    for (int source : sources) {
-      if (source >= 0) {
-        SparkValues.requireFlat(frame.fields()[source]);
-      }
-    }
+    IntStream present = Arrays.stream(sources).filter(source -> source >= 0);
+    present.forEach(source -> SparkValues.requireFlat(frame.fields()[source]));
     return sources;
   }
 
@@ -64,10 +59,8 @@ final class RowReader {
   }
 
   /**
-   * The table's columns are the model's, widened to hold any label or number that the model has no
-   * place for. What such a cell means is for the model to say.
-   *
-   * @param first the number of the first row, from 0, for messages
+   * Reads the rows from number {@code first}, counted from 0, under the model's columns, widened to
+   * hold any label or number that it has no place for. What such a cell means is for it to say.
    */
   Table read(List<Row> rows, long first) {
     double[][] cells = new double[model.width()][];
@@ -95,9 +88,8 @@ final class RowReader {
     boolean hasCodes =
         model.layout().marks(column.name()).filter(own -> !own.blanks().isEmpty()).isPresent();
     boolean isPlain = column.isNumeric() && model.layout().threshold().isEmpty() && !hasCodes;
-    return column.notation().time().isPresent()
-        ? SparkValues.isTime(type)
-        : isPlain && type instanceof NumericType;
+    boolean isTime = column.notation().time().isPresent();
+    return isTime ? SparkValues.isTime(type) : isPlain && type instanceof NumericType;
   }
 
   private Column readDirectly(int index, List<Row> rows, long first, double[] cells) {

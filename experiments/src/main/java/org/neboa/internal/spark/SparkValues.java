@@ -41,11 +41,8 @@ import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /**
- * Converts between Spark's values and a table's cells.
- *
- * @param zone the session's, in which a timestamp is read when the model's clock has no offset
- * @param javaTime whether the session's rows hold {@code java.time} values, or {@code java.sql}
- *     ones
+ * Converts between Spark's values and a table's cells. The session's rows hold {@code java.time} or
+ * {@code java.sql} values, and its zone reads a timestamp when the model's clock has no offset.
  */
 record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
   static SparkValues of(SparkSession spark) {
@@ -103,8 +100,7 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
     if (value == null) {
       return Double.NaN;
     }
-    Optional<OffsetDateTime> instant = instant(value);
-    return (double) format.ticksAt(local(value), instant.map(OffsetDateTime::getOffset));
+    return (double) format.ticksAt(local(value), instant(value).map(OffsetDateTime::getOffset));
   }
 
   /** A value as a typed file gives it. */
@@ -119,9 +115,8 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
       return new Cell(StoredType.DECIMAL, decimal.toPlainString());
     }
     if (value instanceof Number number) {
-      return number instanceof Double || number instanceof Float
-          ? Cell.real(number(number))
-          : Cell.of(number.longValue());
+      boolean isReal = number instanceof Double || number instanceof Float;
+      return isReal ? Cell.real(number(number)) : Cell.of(number.longValue());
     }
     boolean hasClock = !(value instanceof LocalDate || value instanceof java.sql.Date);
     return Cell.time(local(value), true, hasClock, instant(value).map(OffsetDateTime::getOffset));
@@ -139,9 +134,8 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
     if (modern instanceof LocalDate date) {
       return date.atStartOfDay();
     }
-    return instant(modern)
-        .map(OffsetDateTime::toLocalDateTime)
-        .orElseGet(() -> (LocalDateTime) modern);
+    Optional<LocalDateTime> zoned = instant(modern).map(OffsetDateTime::toLocalDateTime);
+    return zoned.orElseGet(() -> (LocalDateTime) modern);
   }
 
   /** A cell as a value of a given type. A number is rounded to the nearest that the type holds. */
@@ -189,9 +183,8 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
     Optional<ParsedTime> parsed = ParsedTime.of(label, false);
     Optional<LocalDateTime> time = parsed.flatMap(own -> own.time(TableFormat.DateOrder.YMD));
     if (time.isEmpty()) {
-      throw new InputException(
-          "the model's label %s is not a time; cast its column to string"
-              .formatted(Messages.quoted(label)));
+      String problem = "the model's label " + Messages.quoted(label) + " is not a time";
+      throw new InputException(problem + "; cast its column to string");
     }
     return zoned(time.get(), parsed.flatMap(ParsedTime::offset));
   }
@@ -202,10 +195,9 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
 
   private static Object number(double number, DataType type) {
     if (type instanceof DecimalType decimal) {
-      BigDecimal most =
-          new BigDecimal("9".repeat(decimal.precision())).movePointLeft(decimal.scale());
-      BigDecimal near =
-          BigDecimal.valueOf(number).setScale(decimal.scale(), RoundingMode.HALF_EVEN);
+      int scale = decimal.scale();
+      BigDecimal most = new BigDecimal("9".repeat(decimal.precision())).movePointLeft(scale);
+      BigDecimal near = BigDecimal.valueOf(number).setScale(scale, RoundingMode.HALF_EVEN);
       return near.min(most).max(most.negate());
     }
     long whole = Math.round(number);

@@ -30,8 +30,6 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import org.neboa.FittedModel;
-import org.neboa.FittedModel.Fill;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -39,6 +37,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.RowSubset;
+import org.neboa.internal.verbs.ImputeVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
@@ -51,11 +50,13 @@ import scala.jdk.javaapi.CollectionConverters;
  *
  * @param columns the name of each column to add
  * @param fill {@code none}, {@code best} or {@code draw}
+ * @param filled the columns to fill; with none, all
  * @param target the column to predict, or nothing
  */
 public record Transformation(
     Map<Answer, String> columns,
     String fill,
+    List<String> filled,
     String target,
     double falseAlarmRate,
     double interval,
@@ -130,7 +131,7 @@ public record Transformation(
       requireNonNull(file.model().anomalies(none, falseAlarmRate));
     }
     if (fills()) {
-      requireNonNull(file.model().impute(none, Fill.DRAW));
+      requireNonNull(verb().fill(file.model().context(), none, 0));
     }
     Broadcast<ModelFile> sent = file.broadcast(spark.sparkContext());
     Task task = new Task(this, sent, frame.schema(), output, SparkValues.of(spark));
@@ -157,6 +158,10 @@ public record Transformation(
     return !fill.equals("none");
   }
 
+  private ImputeVerb verb() {
+    return new ImputeVerb(fill.equals("draw"), seed, filled);
+  }
+
   /** The work on one partition, which holds one block of rows at a time. */
   private record Task(
       Transformation asked,
@@ -180,19 +185,17 @@ public record Transformation(
 
     private List<Row> answer(List<Row> block, long first, RowReader reader) {
       Table table = reader.read(block, first);
-      FittedModel fitted = file.value().model();
-      ModelContext model = fitted.context();
+      ModelContext model = file.value().model().context();
       Schema schema = model.schema();
       Set<Answer> added = asked.columns.keySet();
       boolean density = added.contains(Answer.SCORE) || added.contains(Answer.KIND);
       RowVerb scoring =
           new ScoreVerb(density, false, 0, added.contains(Answer.ANOMALY), asked.falseAlarmRate);
       Supplier<RowVerb> predicting = () -> new PredictVerb(schema, asked.target, asked.interval);
-      Fill how = asked.fill.equals("draw") ? Fill.DRAW : Fill.BEST;
       // Each verb runs once, when it is first needed.
       Supplier<Results> scores = located(first, () -> scoring.answer(model, table));
       Supplier<Results> predictions = located(first, () -> predicting.get().answer(model, table));
-      Supplier<Table> filled = located(first, () -> fitted.impute(table, how, asked.seed, first));
+      Supplier<Table> filled = located(first, () -> asked.verb().fill(model, table, first));
       int target = asked.target.isEmpty() ? Matching.ABSENT : schema.indexOf(asked.target);
       List<Row> answered = new ArrayList<>();
       for (int row = 0; row < block.size(); row++) {
@@ -213,7 +216,8 @@ public record Transformation(
         }
         for (int i = 0; asked.fills() && i < table.width(); i++) {
           int source = reader.source(i);
-          if (source != Matching.ABSENT && Double.isNaN(table.get(row, i))) {
+          boolean isBlank = source != Matching.ABSENT && Double.isNaN(table.get(row, i));
+          if (isBlank && !Double.isNaN(filled.get().get(row, i))) {
             DataType type = input.fields()[source].dataType();
             cells.set(
                 source, values.value(filled.get().schema(), i, filled.get().get(row, i), type));

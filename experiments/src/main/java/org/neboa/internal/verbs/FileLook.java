@@ -43,9 +43,8 @@ public final class FileLook {
           double rounded = spellings.get(i).orElseThrow().round(value);
           return region.allows(i, rounded) ? rounded : value;
         };
-    return spellings.stream().allMatch(Optional::isEmpty)
-        ? drawn
-        : Tables.map(drawn, schema, cells);
+    boolean roundsAny = spellings.stream().anyMatch(Optional::isPresent);
+    return roundsAny ? Tables.map(drawn, schema, cells) : drawn;
   }
 
   /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */
@@ -71,14 +70,13 @@ public final class FileLook {
     FileLayout whole = layout.withColumns(layout.columns(), List.of(), List.of());
     Schema file = new Schema(columns, model.named(), whole.withSpellings(spellings, true));
     int[] sources = Matching.byName(file.names(), model.names());
-    return Tables.map(
-        drawn,
-        file,
+    Table.Cells cells =
         (row, i) -> {
           Optional<StandIn.Writer> standIns = columns.get(i).notation().standIns();
           return sources[i] != Matching.ABSENT
               ? drawn.get(row, sources[i])
               : standIns.isPresent() ? standIns.get().valueAt(rowsBefore + row) : Double.NaN;
-        });
+        };
+    return Tables.map(drawn, file, cells);
   }
 }

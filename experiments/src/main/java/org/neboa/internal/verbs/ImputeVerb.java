@@ -1,14 +1,17 @@
 package org.neboa.internal.verbs;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
@@ -21,27 +24,31 @@ import org.neboa.domain.internal.evaluation.RowScorer;
  * labels that it lacks after its own.
  *
  * @param draws whether a row's blanks are drawn together, or each gets its own best guess
+ * @param columns the only ones whose fills are kept; with none, all are
  */
-public record ImputeVerb(boolean draws, long seed) {
+public record ImputeVerb(boolean draws, long seed, List<String> columns) {
   private static final int MOST_IMPUTATIONS = 1000;
 
   /** For multiple imputation: this many verbs, whose draws are independent. */
-  public static List<ImputeVerb> multiple(int count, long seed) {
+  public static List<ImputeVerb> multiple(int count, long seed, List<String> columns) {
     if (count < 1 || count > MOST_IMPUTATIONS) {
       throw new InputException(
           "the number of draws must be from 1 to " + MOST_IMPUTATIONS + ", not " + count);
     }
     Randomness randomness = Randomness.of(seed).branch("draws");
     return IntStream.range(0, count)
-        .mapToObj(draw -> new ImputeVerb(true, randomness.branch(draw).asLong()))
+        .mapToObj(draw -> new ImputeVerb(true, randomness.branch(draw).asLong(), columns))
         .toList();
   }
 
   /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
   public Table fill(ModelContext model, Table given, long rowsBefore) {
     Imputer imputer = model.as(Imputer.class, "cannot fill blanks");
+    Set<Integer> wanted = columns.stream().map(model.schema()::indexOf).collect(Collectors.toSet());
     Binding rows = model.bind(given);
-    return model.run(scorer -> fill(imputer, scorer, rows, rowsBefore));
+    Table filled = model.run(scorer -> fill(imputer, scorer, rows, rowsBefore));
+    Table.Cells cells = (row, i) -> (wanted.contains(i) ? filled : rows.all()).get(row, i);
+    return wanted.isEmpty() ? filled : Tables.map(filled, filled.schema(), cells);
   }
 
   private Table fill(Imputer imputer, RowScorer scorer, Binding rows, long rowsBefore) {

@@ -50,8 +50,7 @@ public final class InfoVerb {
   private void addColumns(Schema schema) {
     String names = schema.named() ? ": " + Messages.listed(schema.names()) : ", with no header";
     facts.put("columns", schema.width() + names);
-    if (!schema.allAre(Column.Type.BINARY)
-        || !schema.columns().stream().allMatch(Column::isNumeric)) {
+    if (!schema.columns().stream().allMatch(c -> c.type() == Column.Type.BINARY && c.isNumeric())) {
       schema.columns().forEach(each -> facts.put("column " + each.name(), described(each, schema)));
     }
     for (Unmodelled column : schema.layout().unmodelled()) {
@@ -72,7 +71,6 @@ public final class InfoVerb {
       List<String> lines = found.findings();
       IntStream.range(0, lines.size()).forEach(i -> facts.put("finding " + (i + 1), lines.get(i)));
     }
-
     layout.threshold().ifPresent(level -> facts.put("binarized at", Messages.number(level)));
     if (snapshot.family().equals(MixtureFamily.NAME)) {
       for (int k = 0; k < snapshot.children().size(); k++) {

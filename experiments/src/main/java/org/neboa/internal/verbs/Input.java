@@ -10,10 +10,8 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.datasets.internal.tables.TableReader;
 
 /**
- * How a verb wants a model's columns read.
- *
- * @param anyNumbers whether a number may be one that its column cannot hold
- * @param ignored the index of a column that the rows may lack, and whose cells may stop nothing
+ * How a verb wants a model's columns read: whether a number may be one that its column cannot hold,
+ * and the index of a column that the rows may lack, and whose cells may stop nothing.
  */
 public record Input(boolean anyNumbers, OptionalInt ignored) {
   public static final Input STRICT = new Input(false, OptionalInt.empty());

@@ -17,10 +17,8 @@ import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.config.Remedies;
 
 /**
- * A model, with all that the verbs need to run it.
- *
- * @param engine asked only when there is work, since the first call opens the backend
- * @param seed for the random draws of a verb that is given none
+ * A model, with all that the verbs need to run it, and a seed for any that is given none. The
+ * engine is asked for only when there is work, since the first call opens the backend.
  */
 public record ModelContext(
     Model model,
@@ -30,7 +28,6 @@ public record ModelContext(
     Progress progress,
     long seed,
     Remedies remedies) {
-
   public Schema schema() {
     return model.schema();
   }

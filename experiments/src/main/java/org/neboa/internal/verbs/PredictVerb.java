@@ -86,9 +86,8 @@ public record PredictVerb(Schema schema, int target, double interval, boolean as
             ? new Results(best.length).labels("class", row -> best[row], column().stateNames())
             : new Results(best.length).add("prediction", row -> best[row], type);
     if (!column().hasStates()) {
-      return results
-          .add("low", row -> details[0][row], type)
-          .add("high", row -> details[1][row], type);
+      results.add("low", row -> details[0][row], type);
+      return results.add("high", row -> details[1][row], type);
     }
     IntStream.range(0, details.length)
         .forEach(i -> results.numbers("p_" + column().spell(i), row -> details[i][row]));

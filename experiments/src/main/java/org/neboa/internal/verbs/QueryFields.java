@@ -1,9 +1,9 @@
 package org.neboa.internal.verbs;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
@@ -16,7 +16,7 @@ import org.neboa.api.internal.Messages;
 
 /** A query's answer as named fields, for the command and the service alike. */
 public final class QueryFields {
-  private static final double[] QUANTILES = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
+  private static final List<Double> QUANTILES = List.of(0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99);
 
   private QueryFields() {}
 
@@ -48,8 +48,7 @@ public final class QueryFields {
           .forEach(state -> entries.put(column.spell(state), p[state]));
     } else {
       fields.put("mean", estimate.apply(cell.mean()));
-      Arrays.stream(QUANTILES)
-          .forEach(q -> entries.put(Messages.number(q), estimate.apply(cell.quantile(q))));
+      QUANTILES.forEach(q -> entries.put(Messages.number(q), estimate.apply(cell.quantile(q))));
     }
     fields.put("kind", cell.kind().toString());
     fields.put(column.hasStates() ? "probabilities" : "quantiles", entries);

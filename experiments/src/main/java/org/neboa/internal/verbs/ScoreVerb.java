@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Anomaly;
 import org.neboa.api.Explainer;
@@ -117,10 +116,8 @@ public final class ScoreVerb implements RowVerb {
     Arrays.setAll(unnamed, cell -> unnamed[cell] >= notable[cell % width] ? unnamed[cell] : 0);
     for (int rank = 1; rank <= Math.min(explained, width); rank++) {
       String name = "surprise_" + rank;
-      int[] cells =
-          IntStream.range(0, rows.rows())
-              .map(r -> takeLargest(unnamed, r * width, width))
-              .toArray();
+      int[] cells = new int[rows.rows()];
+      Arrays.setAll(cells, row -> takeLargest(unnamed, row * width, width));
       results.labels(name, row -> cells[row] < 0 ? Double.NaN : cells[row] % width, names);
       results.numbers(name + "_nats", row -> cells[row] < 0 ? Double.NaN : nats.get(cells[row]));
     }

@@ -138,6 +138,7 @@ paths:
               properties:
                 rows: *rows
                 method: {enum: [draw, best], default: draw}
+                column: {type: [array, string], items: {type: string}, description: The columns to fill. The default is all.}
                 seed: &seed {type: integer, format: int64, description: The same seed gives the same draws. The default is the service's own.}
                 skip: &skip {type: integer, format: int64, minimum: 0, default: 0, description: How many rows of the same table came before these.}
       responses:
@@ -261,7 +262,7 @@ components:
           - $ref: "#/components/schemas/Row"
           - {type: array, items: *cell, description: A cell for each of Row's properties in their order.}
     Conditions:
-      description: Each is COLUMN=VALUE, or the same with !=, <, <=, > or >=.
+      description: Each is COLUMN=VALUE, the same with !=, <, <=, > or >=, or COLUMN in A,B or COLUMN not in A,B.
       type: [array, string]
       items: {type: string}
     Kind:

@@ -68,6 +68,7 @@ class FormatsAndServiceTest {
         List.of(
             "sample ~/m.neboa -n 30",
             "impute" + data,
+            "impute --column due" + data,
             "score --keep" + data,
             "predict --keep --target due" + data)) {
       run(command + " --out ~/out.csv").succeeded();

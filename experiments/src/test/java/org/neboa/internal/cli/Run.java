@@ -81,7 +81,8 @@ record Run(int status, String out, String err) {
 
   static CommandLine tree() {
     return NeboaCommand.tree(
-        new Terminal(System.in, System.out, System.err, Map.of(), false, new AtomicBoolean()));
+        new Terminal(System.in, System.out, System.err, Map.of(), false, new AtomicBoolean()),
+        NeboaCommand.COMMANDS);
   }
 
   static Object[] words(Path folder, String line) {

@@ -18,10 +18,16 @@ import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.Prediction;
+import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
+import org.neboa.api.Scores;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.tensor.Engine;
+import org.neboa.internal.verbs.ImputeVerb;
+import org.neboa.internal.verbs.ModelContext;
 
 /** The library and the commands give the same verbs' answers. */
 class VerbsTest {
@@ -83,6 +89,58 @@ class VerbsTest {
       }
     }
     assertThat(run("impute ~/n.bif --data ~/gaps.csv --draws 3 --seed 7").lines()).isEqualTo(lines);
+  }
+
+  @Test
+  void onlyTheNamedColumnsAreFilled() throws IOException {
+    Path gaps = Files.writeString(folder.resolve("some.csv"), "A,B\nNA,?\nyes,\n,yes\n");
+    String impute = "impute ~/n.bif --data ~/some.csv --column B";
+
+    assertThat(run(impute + " --method best")).isEqualTo("A,B\nNA,no\nyes,no\n,yes\n");
+    assertThat(run(impute + " --column A")).isEqualTo(run("impute ~/n.bif --data ~/some.csv"));
+    assertThat(run(impute + " --draws 4").lines().skip(1))
+        .hasSize(12)
+        .allMatch(line -> line.matches("(1,.,NA|2,.,yes|3,.,),(no|yes)"));
+    assertThat(Run.in(folder, impute + "B").err()).contains("did you mean 'B'");
+    List<Table> each = network.imputations(network.read(gaps, TableFormat.DETECTED), 1000, "B");
+    assertThat(each).allMatch(filled -> Double.isNaN(filled.get(0, 0)));
+    assertThat(each.stream().mapToDouble(filled -> filled.get(0, 1)).average().orElseThrow())
+        .isCloseTo(0.26, within(0.05));
+  }
+
+  @Test
+  void aBlankThatTheModelLeavesStaysBlank() {
+    record Abstaining(Snapshot snapshot) implements Imputer {
+      @Override
+      public Table draw(Table rows, long seed, Engine engine) {
+        return rows;
+      }
+
+      @Override
+      public Table guess(Table rows, long seed, Engine engine) {
+        return rows;
+      }
+
+      @Override
+      public Scores score(Table rows, Engine engine) {
+        return network.score(rows);
+      }
+    }
+    ModelContext own = network.context();
+    ModelContext model =
+        new ModelContext(
+            new Abstaining(own.model().snapshot()),
+            own.provenance(),
+            own.baseline(),
+            own.engine(),
+            own.progress(),
+            0,
+            own.remedies());
+    Table gaps = Table.of(network.schema(), new double[][] {{NaN, 1}, {0, NaN}});
+
+    for (boolean draws : new boolean[] {true, false}) {
+      assertThat(new ImputeVerb(draws, 0, List.of()).fill(model, gaps, 0)).isEqualTo(gaps);
+    }
   }
 
   @Test

@@ -87,6 +87,13 @@ class ServiceTest {
     assertThat(ask("POST /sample", "{'n':50,'given':'B=yes'}", 200).findValuesAsText("B"))
         .hasSize(50)
         .containsOnly("yes");
+    assertThat(ask("POST /impute?method=best&column=B", "[{'A':null,'B':null}]", 200).get("rows"))
+        .hasToString("[{\"A\":null,\"B\":\"no\"}]");
+    assertThat(
+            ask("POST /query", "{'event':'A in yes','given':'B in no,yes'}", 200)
+                .get("probability")
+                .asDouble())
+        .isCloseTo(0.3, within(1e-12));
     assertThat(ask("POST /score", "[]", 200)).hasToString("{\"rows\":[]}");
   }
 
@@ -107,6 +114,7 @@ class ServiceTest {
         "POST /score         | [{}] [{}]             | 400 the body must be one JSON object",
         "POST /score         | ``                    | 400 give the rows in the body",
         "POST /predict       | [{}]                  | 400 give 'target'",
+        "POST /impute?column=AA | []                 | 400 unknown column 'AA'; did you mean 'A'?",
         "POST /sample?n=1    | {'n':2}               | 400 'n' is given twice",
         "POST /sample?n=1.5  | ``                    | 400 'n' must be a whole number, not '1.5'",
         "POST /sample        | {'n':1e999999999}     | 400 'n' must be a whole number",

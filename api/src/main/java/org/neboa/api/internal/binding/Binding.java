@@ -92,8 +92,7 @@ public final class Binding {
   public static Schema anyNumbers(Schema model) {
     boolean binarized = model.layout().threshold().isPresent();
     return model.map(
-        column ->
-            column.isNumeric() && !(binarized && column.hasStates()) ? column.asReal() : column);
+        own -> own.isNumeric() && !(binarized && own.hasStates()) ? own.asReal() : own);
   }
 
   private static Column widened(Column own, Column theirs) {
@@ -105,7 +104,7 @@ public final class Binding {
     }
     Set<String> labels = new LinkedHashSet<>(own.labels());
     return labels.addAll(theirs.stateNames())
-        ? Column.categorical(own.name(), List.copyOf(labels))
+        ? new Column(own.name(), Column.Type.CATEGORICAL, List.copyOf(labels), own.notation())
         : own;
   }
 
@@ -143,11 +142,7 @@ public final class Binding {
     return new Binding(model, Tables.map(all, withOwnNumbers(), cells), absent);
   }
 
-  /**
-   * These rows, with their numbers under the model's types.
-   *
-   * @throws org.neboa.api.internal.binding.CellException for the first cell that is invalid
-   */
+  /** These rows, with numbers under the model's types. Throws at the first invalid cell. */
   public Binding requireValid() {
     return widened.length == 0 ? this : new Binding(model, all.alignedTo(withOwnNumbers()), absent);
   }

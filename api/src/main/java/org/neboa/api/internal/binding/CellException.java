@@ -3,10 +3,7 @@ package org.neboa.api.internal.binding;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
-/**
- * An error in one cell of a table. A caller who knows the table's file can turn the row into a line
- * number.
- */
+/** An error in one cell. A caller who knows the table's file can turn the row into a line. */
 public final class CellException extends InputException {
   private static final long serialVersionUID = 1;
 

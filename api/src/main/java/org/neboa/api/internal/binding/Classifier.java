@@ -11,8 +11,6 @@ public interface Classifier extends Model {
   /** The index of the label in the schema. */
   int labelColumn();
 
-  /**
-   * For each class, the rows' scores if they had that class. The rows may lack the label column.
-   */
+  /** For each class, the rows' scores if they had that class. They may lack the label column. */
   List<Scores> scoreClasses(Table rows, Engine engine);
 }

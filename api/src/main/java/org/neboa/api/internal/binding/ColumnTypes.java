@@ -90,9 +90,8 @@ public final class ColumnTypes {
           unfit.add(name);
         }
       }
-      CellException refusal =
-          new CellException(
-              fault.row(), fault.column(), fault.problem() + ", and " + remedy + likewise(unfit));
+      String problem = fault.problem() + ", and " + remedy + likewise(unfit);
+      CellException refusal = new CellException(fault.row(), fault.column(), problem);
       refusal.initCause(new WrongColumnType(unfit, needed));
       throw refusal;
     }
@@ -107,8 +106,7 @@ public final class ColumnTypes {
   }
 
   private static String likewise(List<String> columns) {
-    return columns.size() == 1
-        ? ""
-        : "; likewise " + Messages.listed(columns.stream().skip(1).map(Messages::quoted).toList());
+    List<String> others = columns.stream().skip(1).map(Messages::quoted).toList();
+    return others.isEmpty() ? "" : "; likewise " + Messages.listed(others);
   }
 }

@@ -91,9 +91,8 @@ public final class Matching {
     for (int i = 0; i < sources.length && places.size() < header.size(); i++) {
       int count = Collections.frequency(header, names.get(i));
       if (count > 1) {
-        throw new InputException(
-            "there are %s columns named %s; keep one"
-                .formatted(count, Messages.quoted(names.get(i))));
+        String problem = "there are %s columns named %s; keep one";
+        throw new InputException(problem.formatted(count, Messages.quoted(names.get(i))));
       }
     }
     if (firstMissing(sources, ABSENT) != ABSENT) {
@@ -111,9 +110,8 @@ public final class Matching {
   /** The form in which texts are equal that differ only in letter case or Unicode form. */
   public static String fold(String text) {
     // Upper case first, since a letter such as the Greek sigma has two lower-case forms.
-    return Normalizer.normalize(text, Normalizer.Form.NFKC)
-        .toUpperCase(Locale.ROOT)
-        .toLowerCase(Locale.ROOT);
+    String normal = Normalizer.normalize(text, Normalizer.Form.NFKC);
+    return normal.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }
 
   /** The data has the columns of the training file or the model's own, less any optional one. */
@@ -134,9 +132,8 @@ public final class Matching {
         return sources;
       }
     }
-    throw new InputException(
-        "the data has %s, but the model has %s"
-            .formatted(Messages.count(width, "column"), model.width()));
+    String problem = "the data has %s, but the model has %s";
+    throw new InputException(problem.formatted(Messages.count(width, "column"), model.width()));
   }
 
   private static int firstMissing(int[] sources, int optional) {
@@ -147,9 +144,7 @@ public final class Matching {
   /** The indices of the names that are not among some others, by their folded form. */
   private static Map<String, List<Integer>> foldedRest(List<String> names, List<String> others) {
     Set<String> matched = Set.copyOf(others);
-    return IntStream.range(0, names.size())
-        .filter(i -> !matched.contains(names.get(i)))
-        .boxed()
-        .collect(Collectors.groupingBy(i -> fold(names.get(i).strip())));
+    IntStream rest = IntStream.range(0, names.size()).filter(i -> !matched.contains(names.get(i)));
+    return rest.boxed().collect(Collectors.groupingBy(i -> fold(names.get(i).strip())));
   }
 }

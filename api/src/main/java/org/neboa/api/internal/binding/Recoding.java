@@ -29,14 +29,11 @@ public final class Recoding {
   private final double[] places;
 
   /**
-   * A table's cells in some columns, under those of a target.
-   *
-   * @param sources each column's index in the table. One that is absent is blank
-   * @param checked whether a cell that has no place is refused now, and not when it is asked for
+   * A table's cells under a target's columns, given each one's index in the table; an absent one is
+   * blank. If {@code checked}, a cell that has no place is refused now, and not when asked for.
    */
   public static Table.Cells of(Table table, Schema target, int[] sources, boolean checked) {
     List<Column> from = table.schema().columns();
-
     Recoding[] recodings = new Recoding[sources.length];
     for (int i = 0; i < sources.length; i++) {
       Column own = target.columns().get(i);
@@ -103,10 +100,8 @@ public final class Recoding {
     String text = from.spell(value);
     Integer state = states.get(text);
     if (state == null) {
-      String problem =
-          to.isNumeric()
-              ? Messages.quoted(text) + " is not " + to.expected()
-              : Messages.unknown("label", text, to.labels());
+      String unfit = Messages.quoted(text) + " is not " + to.expected();
+      String problem = to.isNumeric() ? unfit : Messages.unknown("label", text, to.labels());
       throw new CellException(row, from.name(), problem);
     }
     return state;

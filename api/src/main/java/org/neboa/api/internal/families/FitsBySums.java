@@ -18,10 +18,8 @@ import org.neboa.api.tensor.Named;
  */
 public interface FitsBySums {
   /**
-   * What a fit has of the rows.
-   *
-   * @param sample the whole table's {@link Table#spread}
-   * @param total answers a question with the sum of every part's {@link #sums}
+   * What a fit has of the rows: the whole table's {@link Table#spread}, and a function that answers
+   * a question with the sum of every part's {@link #sums}.
    */
   record Parts(Table sample, long rows, UnaryOperator<Named<Array>> total) {}
 

@@ -14,13 +14,10 @@ import org.neboa.api.Table;
 
 /** Counts the people or things that rows are about. */
 public final class Subjects {
+  private static final String MEANING =
+      "a label or exact number is kept only if this many subjects hold it; 1 publishes them all";
   public static final Setting<Integer> LEAST =
-      Setting.integer(
-              "min-subjects",
-              1,
-              1000,
-              "a label or exact number is kept only if this many subjects hold it; 1 publishes them all")
-          .byDefault(3);
+      Setting.integer("min-subjects", 1, 1000, MEANING).byDefault(3);
 
   private Subjects() {}
 
@@ -37,6 +34,12 @@ public final class Subjects {
   /** How many subjects a model requires of a label. One without the setting keeps every label. */
   public static int leastIn(Snapshot model) {
     return Settings.of(LEAST.name(), 1).with(model.settings().asMap()).get(LEAST);
+  }
+
+  /** Whether the rows tell their subjects apart, as far as a model's {@link #LEAST} needs it. */
+  public static boolean canCount(Table rows, Snapshot model) {
+    boolean isNeeded = leastIn(model) > 1 && !model.schema().layout().subject().isEmpty();
+    return !isNeeded || rows.fingerprints().subjects().isPresent();
   }
 
   /** Whether this many subjects have a value in a column. */

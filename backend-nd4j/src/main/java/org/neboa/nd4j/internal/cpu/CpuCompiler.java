@@ -5,6 +5,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
@@ -26,14 +28,9 @@ import org.neboa.nd4j.internal.plan.Workers.Range;
 public final class CpuCompiler {
   /** These also have loops in plain Java, so they need no Vector API. */
   private static final Set<Kernel> NADE_AND_ADAM =
-      Set.of(
-          Kernel.NADE_SIGMOID,
-          Kernel.NADE_SIGMOID_ADJOINT,
-          Kernel.NADE_SIGMOID_DRAW,
-          Kernel.NADE_RELU,
-          Kernel.NADE_RELU_ADJOINT,
-          Kernel.NADE_RELU_DRAW,
-          Kernel.ADAM);
+      Stream.of(Kernel.values())
+          .filter(kernel -> kernel == Kernel.ADAM || kernel.name().startsWith("NADE_"))
+          .collect(Collectors.toUnmodifiableSet());
 
   /** Updating fewer weights than this is not worth a second thread. */
   private static final int MIN_WEIGHTS_PER_THREAD = 30_000;
@@ -51,9 +48,8 @@ public final class CpuCompiler {
 
   /** The sigmoid's adjoint is left out, since its definition becomes part of a chain. */
   public static Set<Kernel> kernels() {
-    return Simd.isAvailable()
-        ? EnumSet.complementOf(EnumSet.of(Kernel.SIGMOID_ADJOINT))
-        : NADE_AND_ADAM;
+    Set<Kernel> all = EnumSet.complementOf(EnumSet.of(Kernel.SIGMOID_ADJOINT));
+    return Simd.isAvailable() ? all : NADE_AND_ADAM;
   }
 
   public Runnable compile(Schedule.Group group) {

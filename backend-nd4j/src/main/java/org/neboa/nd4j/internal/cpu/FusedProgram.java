@@ -21,22 +21,20 @@ import org.neboa.nd4j.internal.plan.Schedule;
 final class FusedProgram {
   /** Computes one value: an operation, a constant, or a load from an operand. */
   static final class Instruction {
+    final int index;
+    @Nullable StridedView view;
+    int operand = -1;
+    double constant;
+    int register;
+
     /** Null for a constant or for a load from an operand. */
     final @Nullable Op op;
-
-    final int index;
 
     /** The indices of up to three inputs. One that is missing is the instruction's own. */
     final int[] reads = new int[3];
 
-    @Nullable StridedView view;
-    int operand = -1;
-    double constant;
-
     /** Which of the group's results it is, if any. */
     int result = -1;
-
-    int register;
 
     private Instruction(@Nullable Op op, List<Instruction> inputs, int index) {
       this.op = op;

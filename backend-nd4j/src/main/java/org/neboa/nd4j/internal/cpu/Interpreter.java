@@ -15,8 +15,7 @@ import org.neboa.nd4j.internal.plan.Workers;
 
 /**
  * Runs a {@link FusedProgram} over one thread's range of elements, a block at a time. The thread
- * makes it anew for each run, so that the indices that it changes share no cache line with
- * another's.
+ * makes it anew for each run, so that its changing indices share no cache line with another's.
  */
 final class Interpreter<A> {
   /** The length of a register, which is a multiple of every vector's. */

@@ -5,16 +5,11 @@ import org.neboa.api.tensor.Kernel;
 import org.neboa.nd4j.internal.cpu.loops.ArrayLoops;
 
 /**
- * The inner loops of the kernels, over one type of array. Lengths are multiples of {@link #lanes},
- * and a tile is {@link #tile} consecutive values.
- *
- * @param <A> {@code float[]} or {@code double[]}
+ * The inner loops of the kernels, over {@code float[]} or {@code double[]}. Lengths are multiples
+ * of {@link #lanes}, and a tile is {@link #tile} consecutive values.
  */
 abstract class KernelLoops<A> extends ArrayLoops<A> {
-  /**
-   * How many rows and positions {@link #dots} takes at once, so that each load serves several
-   * products.
-   */
+  /** The rows and positions that {@link #dots} takes at once, so a load serves several products. */
   static final int DOTS = 4;
 
   /** The activation function of NADE's hidden units. */
@@ -39,16 +34,10 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
    */
   abstract void advance(Activation activation, A x, int a, int h, A w, int wAt, int length);
 
-  /**
-   * {@link #rowDots} for {@link #DOTS} consecutive rows of {@code h}, one after another from the
-   * start of {@code out}.
-   */
+  /** {@link #rowDots} for {@link #DOTS} consecutive rows of h, in turn from the start of out. */
   abstract void dots(A v, int vAt, int stride, A h, int hAt, int length, A out);
 
-  /**
-   * The products of a row of {@code h} with {@link #DOTS} rows of {@code v}, each left as a vector
-   * of partial sums.
-   */
+  /** The products of a row of h with {@link #DOTS} rows of v, each as a vector of partial sums. */
   abstract void rowDots(A v, int vAt, int stride, A h, int hAt, int length, A out, int at);
 
   /** The same with one row of {@code v}. */
@@ -57,16 +46,10 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
   /** Adds up one such vector of partial sums. */
   abstract double sumLanes(A lanes, int at);
 
-  /**
-   * Adds to the tile of x at an index those at {@code tiles[from..to)}, weighted by the numbers
-   * that lie a stride apart in g.
-   */
+  /** Adds the tiles at {@code tiles[from..to)} to one of x, with weights a stride apart in g. */
   abstract void addWeighted(int[] tiles, int from, int to, A g, int gAt, int stride, A x, int at);
 
-  /**
-   * On the tiles of x at these indices: {@code da += dh activation'(h)}, {@code dh = 0}, {@code sum
-   * += da}.
-   */
+  /** On these tiles of x: {@code da += dh activation'(h)}, {@code dh = 0}, {@code sum += da}. */
   abstract void activationGradients(Activation activation, A x, int h, int dh, int da, int sum);
 
   /** {@link Kernel#ADAM} on a range of any length. Results may be their operands. */

@@ -27,11 +27,10 @@ final class NadeBackward<A> {
   private final NadeShape shape;
   private final int tile;
   private final List<Workers.Range> blocks;
+  private final List<Worker> workers;
 
   /** For each block, its chunks of rows. */
   private final List<List<Segments>> chunks;
-
-  private final List<Worker> workers;
 
   NadeBackward(KernelLoops<A> loops, NadeShape shape) {
     this.loops = loops;
@@ -57,15 +56,13 @@ final class NadeBackward<A> {
 
   /** Where a worker's runs of tiles lie in its one array. */
   private final class Layout {
-    /** A block's output weights, and the gradients of these and of its input weights. */
+    // A block's output weights, and the gradients of these and of its input weights.
     final int v;
-
     final int dv;
     final int dw;
 
-    /** The gradients of one segment's hidden units, and of the shared bias. */
+    // The gradients of one segment's hidden units, and of the shared bias.
     final int dh;
-
     final int dc;
 
     /** The input weights of every position. */

@@ -25,12 +25,11 @@ final class NadeForward<A> {
   private final KernelLoops<A> loops;
   private final NadeShape shape;
   private final int hidden;
+  private final int block;
+  private final List<Worker> workers;
 
   /** The hidden size, rounded up to whole vectors. */
   private final int padded;
-
-  private final int block;
-  private final List<Worker> workers;
 
   NadeForward(KernelLoops<A> loops, NadeShape shape) {
     this.loops = loops;

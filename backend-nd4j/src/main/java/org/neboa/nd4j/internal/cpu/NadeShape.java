@@ -6,9 +6,8 @@ import org.neboa.nd4j.internal.cpu.KernelLoops.Activation;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
- * The sizes of a NADE kernel's operands, and its hidden units' activation.
- *
- * @param biasStride 0 if all rows share the hidden bias, and otherwise the number of hidden units
+ * The sizes of a NADE kernel's operands, and its hidden units' activation. The bias's stride is 0
+ * if all rows share it, and otherwise the number of hidden units.
  */
 record NadeShape(
     int rows, int positions, int hidden, int biasStride, Activation activation, Workers workers) {

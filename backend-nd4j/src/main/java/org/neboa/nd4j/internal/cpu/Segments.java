@@ -10,17 +10,16 @@ import org.neboa.nd4j.internal.plan.Workers;
  */
 final class Segments {
   final Workers.Range rows;
+  final int[] lastOf;
+  int[] rowOf;
+  int[] previous;
+  private final int width;
 
   /** Where the first row's first position lies among all the cells. */
   final int start;
 
   /** The segments from {@code firstAt[i]} up to {@code firstAt[i + 1]} begin with a 1 at i. */
   final int[] firstAt;
-
-  final int[] lastOf;
-  int[] rowOf;
-  int[] previous;
-  private final int width;
 
   Segments(Workers.Range rows, Workers.Range positions, int width) {
     this.rows = rows;

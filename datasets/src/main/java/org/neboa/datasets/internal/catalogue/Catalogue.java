@@ -68,8 +68,7 @@ public record Catalogue(
 
   /** A data folder's files are gzipped, and the cache's are not. */
   private Path file(String path) {
-    return dataFolder
-        .map(folder -> folder.resolve(path))
-        .orElse(cache.resolve(path.replaceFirst("\\.gz$", "")));
+    Path cached = cache.resolve(path.replaceFirst("\\.gz$", ""));
+    return dataFolder.map(folder -> folder.resolve(path)).orElse(cached);
   }
 }

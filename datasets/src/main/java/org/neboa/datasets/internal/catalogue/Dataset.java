@@ -6,11 +6,8 @@ import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
 /**
- * A benchmark in the catalogue. In its path and addresses, {@code {split}} stands for a split's
- * name.
- *
- * @param path where its files lie inside a local data folder
- * @param urls the public addresses, in the order in which they are tried
+ * A benchmark, with its files' path inside a local data folder, and its public addresses in the
+ * order in which they are tried. In both, {@code {split}} stands for a split's name.
  */
 public record Dataset(
     String name, int columns, String credit, String path, List<String> urls, List<Split> splits) {

@@ -148,9 +148,7 @@ record Downloader(ProxySettings proxies, Progress progress) {
     }
   }
 
-  /**
-   * The proxy that {@code https_proxy}, {@code http_proxy} and {@code no_proxy} choose, as in curl.
-   */
+  /** The proxy that https_proxy, http_proxy and no_proxy choose, as in curl. */
   record ProxySettings(Map<String, String> environment) {
     /** Without any of these variables, Java's own proxy properties apply. */
     HttpURLConnection open(URI address) throws IOException {
@@ -199,8 +197,7 @@ record Downloader(ProxySettings proxies, Progress progress) {
     private boolean isExempt(String host) {
       String dotted = "." + host.toLowerCase(Locale.ROOT);
       return Stream.of(variable("no_proxy").toLowerCase(Locale.ROOT).split("[, ]+"))
-          .anyMatch(
-              entry -> entry.equals("*") || dotted.endsWith(entry.replaceFirst("^\\*?\\.?", ".")));
+          .anyMatch(own -> own.equals("*") || dotted.endsWith(own.replaceFirst("^\\*?\\.?", ".")));
     }
 
     private String variable(String name) {

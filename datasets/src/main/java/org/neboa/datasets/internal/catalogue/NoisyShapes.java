@@ -3,7 +3,9 @@ package org.neboa.datasets.internal.catalogue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
@@ -71,14 +73,10 @@ public final class NoisyShapes {
 
   /** No product underflows: the least is 0.02^144, about 1e-245. */
   private static Scores mixture(List<double[]> components, Table rows) {
-    double[] logDensities = new double[rows.rows()];
-    for (int r = 0; r < logDensities.length; r++) {
-      double[] row = rows.row(r);
-      logDensities[r] =
-          Math.log(
-              components.stream().mapToDouble(on -> probability(row, on)).average().orElseThrow());
-    }
-    return new Scores(logDensities, Kind.EXACT);
+    ToDoubleFunction<double[]> density =
+        row -> components.stream().mapToDouble(on -> probability(row, on)).average().orElseThrow();
+    Stream<double[]> all = IntStream.range(0, rows.rows()).mapToObj(rows::row);
+    return new Scores(all.mapToDouble(density).map(Math::log).toArray(), Kind.EXACT);
   }
 
   private static double probability(double[] row, double[] on) {

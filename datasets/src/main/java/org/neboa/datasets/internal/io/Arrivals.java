@@ -2,7 +2,6 @@ package org.neboa.datasets.internal.io;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -11,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -72,13 +72,9 @@ public final class Arrivals extends InputStream {
   public boolean hasLine() {
     boolean hasText = false;
     for (int seen = 0; !ended && seen < 16 * CHUNK; seen++) {
-      try {
-        if (start + seen == end && !fetch(true)) {
-          patience = PATIENCE;
-          return false;
-        }
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
+      if (start + seen == end && !Uncheck.get(() -> fetch(true))) {
+        patience = PATIENCE;
+        return false;
       }
       if (!ended && hasText && buffer[start + seen] == '\n') {
         break;

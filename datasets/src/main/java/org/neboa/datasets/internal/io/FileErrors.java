@@ -15,7 +15,6 @@ import org.neboa.api.internal.HeapBudget;
 
 /** Messages for failed file operations, since the JDK's own often give only the path. */
 public final class FileErrors {
-
   private FileErrors() {}
 
   /** Does the work, and turns any failure of it into a message that starts with the file's name. */

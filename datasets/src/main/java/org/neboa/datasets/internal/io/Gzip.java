@@ -18,29 +18,26 @@ public final class Gzip {
 
   /** The stream's bytes, decompressed if they start as gzip does. */
   public static BufferedInputStream unzipped(InputStream stream) throws IOException {
-    BufferedInputStream in = new BufferedInputStream(withoutSeeking(stream), BUFFER);
+    // The JDK's stream of a file seeks to answer available(), which fails on a pipe.
+    InputStream withoutSeeking =
+        new FilterInputStream(stream) {
+          @Override
+          public int available() {
+            return 0;
+          }
+        };
+    BufferedInputStream in = new BufferedInputStream(withoutSeeking, BUFFER);
     in.mark(2);
     int magic = in.read() | (in.read() << 8);
     in.reset();
-    return magic == GZIPInputStream.GZIP_MAGIC
-        ? new BufferedInputStream(new Members(in), BUFFER)
-        : in;
+    boolean isZipped = magic == GZIPInputStream.GZIP_MAGIC;
+    return isZipped ? new BufferedInputStream(new Members(in), BUFFER) : in;
   }
 
   public static boolean isZipped(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       return (in.read() | (in.read() << 8)) == GZIPInputStream.GZIP_MAGIC;
     }
-  }
-
-  /** The JDK's stream of a file seeks to answer {@code available}, which fails on a pipe. */
-  private static InputStream withoutSeeking(InputStream stream) {
-    return new FilterInputStream(stream) {
-      @Override
-      public int available() {
-        return 0;
-      }
-    };
   }
 
   /**

@@ -54,10 +54,7 @@ public final class OutputFile {
     this.target = target;
   }
 
-  /**
-   * Creates the missing folders and checks that the file can be written, so that long work need not
-   * be lost at its end.
-   */
+  /** Creates missing folders and checks that the file can be written, before any long work. */
   public static OutputFile at(Path path) {
     try {
       if (Files.isDirectory(path)) {

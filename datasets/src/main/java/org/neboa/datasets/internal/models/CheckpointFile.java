@@ -83,9 +83,8 @@ public final class CheckpointFile implements Checkpoints {
 
   /** The family whose fit left this checkpoint, if there is one. */
   public static Optional<String> familyOf(Path path) {
-    return Optional.of(path)
-        .filter(Files::exists)
-        .map(file -> ModelFiles.read(file).snapshot().settings().asMap().get("family"));
+    Optional<Path> file = Optional.of(path).filter(Files::exists);
+    return file.map(own -> ModelFiles.read(own).snapshot().settings().asMap().get("family"));
   }
 
   @Override

@@ -40,12 +40,11 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
       List<String> arrays,
       List<ModelJson> children) {
     static ModelJson of(Snapshot snapshot) {
-      return new ModelJson(
-          snapshot.family(),
-          snapshot.settings().asMap(),
-          SchemaJson.of(snapshot.schema()),
-          List.copyOf(snapshot.arrays().names()),
-          snapshot.children().stream().map(ModelJson::of).toList());
+      Map<String, String> settings = snapshot.settings().asMap();
+      SchemaJson schema = SchemaJson.of(snapshot.schema());
+      List<String> arrays = List.copyOf(snapshot.arrays().names());
+      List<ModelJson> children = snapshot.children().stream().map(ModelJson::of).toList();
+      return new ModelJson(snapshot.family(), settings, schema, arrays, children);
     }
   }
 
@@ -70,10 +69,9 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
       }
       JsonNode heldOut = root.remove(HELD_OUT);
       Provenance provenance = JSON.treeToValue(root.remove(PROVENANCE), Provenance.class);
-      return new Manifest(
-          JSON.treeToValue(root, ModelJson.class),
-          Optional.ofNullable(provenance),
-          heldOut != null && heldOut.asBoolean());
+      ModelJson model = JSON.treeToValue(root, ModelJson.class);
+      boolean hasHeldOut = heldOut != null && heldOut.asBoolean();
+      return new Manifest(model, Optional.ofNullable(provenance), hasHeldOut);
     } catch (JacksonException malformed) {
       String reason = malformed.getOriginalMessage().lines().findFirst().orElse("");
       throw new InputException("model.json is malformed: " + reason, malformed);

@@ -132,10 +132,9 @@ public final class ModelFiles {
     }
     try (ZipFile zip = new ZipFile(file.toFile())) {
       Manifest manifest = Manifest.decode(entry(zip, MANIFEST, MAX_MANIFEST_BYTES));
-      return new SavedModel(
-          snapshot(zip, "", manifest.model()),
-          manifest.provenance(),
-          manifest.hasHeldOut() ? heldOut(zip) : Named.none());
+      Snapshot model = snapshot(zip, "", manifest.model());
+      Named<Array> heldOut = manifest.hasHeldOut() ? heldOut(zip) : Named.none();
+      return new SavedModel(model, manifest.provenance(), heldOut);
     } catch (HeapBudget.TooSmallException refusal) {
       throw refusal;
     } catch (ZipException | EOFException | IllegalArgumentException broken) {

@@ -30,7 +30,6 @@ import org.neboa.datasets.internal.tables.arrays.Npy;
 
 /** Turns models, tables and arrays into bytes and back, to travel between processes. */
 public final class Packing {
-
   private Packing() {}
 
   /** The schema, the cells and the rows' subjects, compressed. */

@@ -7,10 +7,8 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
 /**
- * The contents of a model file.
- *
- * @param provenance absent for a model that was built from given parameters
- * @param heldOut what the fit found on rows that it held out, for percentiles, anomalies and drift
+ * The contents of a model file. A model built from given parameters has no provenance. What the fit
+ * found on held-out rows serves for percentiles, anomalies and drift.
  */
 public record SavedModel(Snapshot snapshot, Optional<Provenance> provenance, Named<Array> heldOut) {
   public SavedModel(Snapshot snapshot, Optional<Provenance> provenance) {

@@ -73,20 +73,17 @@ record SchemaJson(
       @JsonSetter(nulls = SET) @Nullable Integer offsetSeconds,
       @JsonSetter(nulls = SET) @Nullable Integer firstYear) {
     static TimeJson of(TimeFormat format) {
-      return new TimeJson(
-          format.pattern(),
-          written(format.tick()),
-          format.offset().map(ZoneOffset::getTotalSeconds).orElse(null),
-          format.firstYear() == TimeFormat.USUAL_FIRST_YEAR ? null : format.firstYear());
+      Integer offset = format.offset().map(ZoneOffset::getTotalSeconds).orElse(null);
+      Integer year = format.firstYear() == TimeFormat.USUAL_FIRST_YEAR ? null : format.firstYear();
+      return new TimeJson(format.pattern(), written(format.tick()), offset, year);
     }
 
     TimeFormat toFormat() {
       try {
-        return new TimeFormat(
-            pattern,
-            constant(ChronoUnit.class, "tick", tick),
-            Optional.ofNullable(offsetSeconds).map(ZoneOffset::ofTotalSeconds),
-            firstYear == null ? TimeFormat.USUAL_FIRST_YEAR : firstYear);
+        ChronoUnit unit = constant(ChronoUnit.class, "tick", tick);
+        int year = Objects.requireNonNullElse(firstYear, TimeFormat.USUAL_FIRST_YEAR);
+        ZoneOffset offset = offsetSeconds == null ? null : ZoneOffset.ofTotalSeconds(offsetSeconds);
+        return new TimeFormat(pattern, unit, Optional.ofNullable(offset), year);
       } catch (DateTimeException impossible) {
         throw new InputException("no clock is " + offsetSeconds + " seconds from UTC", impossible);
       }
@@ -123,10 +120,9 @@ record SchemaJson(
     }
 
     Unmodelled toUnmodelled() {
+      Unmodelled.Reason why = constant(Unmodelled.Reason.class, "reason", reason);
       return new Unmodelled(
-          name,
-          constant(Unmodelled.Reason.class, "reason", reason),
-          Optional.ofNullable(ids == null ? standIn : ids.toStandIn()));
+          name, why, Optional.ofNullable(ids == null ? standIn : ids.toStandIn()));
     }
   }
 
@@ -143,13 +139,11 @@ record SchemaJson(
   }
 
   static SchemaJson of(Schema schema) {
-    return new SchemaJson(
-        schema.named(),
-        schema.columns().stream().map(column -> ColumnJson.of(column, schema)).toList(),
-        schema.layout().threshold().stream().boxed().findAny().orElse(null),
-        schema.layout().columns(),
-        schema.layout().unmodelled().stream().map(UnmodelledJson::of).toList(),
-        schema.layout().subject());
+    FileLayout file = schema.layout();
+    List<ColumnJson> all = schema.columns().stream().map(c -> ColumnJson.of(c, schema)).toList();
+    Double threshold = file.threshold().stream().boxed().findAny().orElse(null);
+    List<UnmodelledJson> others = file.unmodelled().stream().map(UnmodelledJson::of).toList();
+    return new SchemaJson(schema.named(), all, threshold, file.columns(), others, file.subject());
   }
 
   Schema toSchema() {
@@ -160,16 +154,12 @@ record SchemaJson(
         spellings.put(column.name, own.toSpelling(column.marks));
       }
     }
-    return new Schema(
-        columns.stream().map(ColumnJson::toColumn).toList(),
-        named,
-        new FileLayout(
-            threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
-            fileColumns,
-            unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList(),
-            subject,
-            spellings,
-            columns.stream().anyMatch(column -> column.spelling != null)));
+    List<Column> modelled = columns.stream().map(ColumnJson::toColumn).toList();
+    OptionalDouble cut = threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold);
+    List<Unmodelled> others = unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList();
+    boolean isKept = columns.stream().anyMatch(column -> column.spelling != null);
+    FileLayout layout = new FileLayout(cut, fileColumns, others, subject, spellings, isKept);
+    return new Schema(modelled, named, layout);
   }
 
   private static String written(Enum<?> constant) {

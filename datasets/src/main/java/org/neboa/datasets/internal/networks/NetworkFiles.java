@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.HeapBudget;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Directed;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
@@ -92,11 +91,7 @@ public final class NetworkFiles {
     IntStream.Builder numbers = IntStream.builder().add(evidence.size());
     for (Map.Entry<String, String> given : evidence.entrySet()) {
       int variable = network.variables().indexOf(given.getKey());
-      List<String> states = network.variables().columns().get(variable).stateNames();
-      if (!states.contains(given.getValue())) {
-        throw new InputException(Messages.unknown("state", given.getValue(), states));
-      }
-      numbers.add(variable).add(states.indexOf(given.getValue()));
+      numbers.add(variable).add(network.state(variable, given.getValue()));
     }
     write(NetworkWriter.line(numbers.build()), file);
   }

@@ -13,6 +13,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
@@ -31,13 +32,12 @@ record NetworkWriter(Network network) {
     for (Column variable : variables()) {
       String name = names.variable(variable.name());
       String states = variable.stateNames().stream().map(names::state).collect(joining(", "));
-      text.append(
-          "variable %s {\n  type discrete [ %s ] { %s };\n}\n"
-              .formatted(name, variable.states(), states));
+      String declaration = "variable %s {\n  type discrete [ %s ] { %s };\n}\n";
+      text.append(declaration.formatted(name, variable.states(), states));
     }
     for (int child = 0; child < network.size(); child++) {
       List<Column> parents =
-          Arrays.stream(network.parents(child)).mapToObj(variables()::get).toList();
+          IntStream.of(network.parents(child)).mapToObj(variables()::get).toList();
       text.append("probability ( ").append(names.variable(name(child)));
       text.append(parents.isEmpty() ? "" : " | ");
       text.append(parents.stream().map(p -> names.variable(p.name())).collect(joining(", ")));
@@ -50,8 +50,7 @@ record NetworkWriter(Network network) {
           stride /= parent.states();
           row.add(names.state(parent.spell(first / stride % parent.states())));
         }
-        text.append(
-            "  %s %s;\n".formatted(row, numbers(table, first, network.states(child), ", ")));
+        text.append("  " + row + " " + numbers(table, first, network.states(child), ", ") + ";\n");
       }
       text.append("}\n");
     }
@@ -81,8 +80,7 @@ record NetworkWriter(Network network) {
     text.append(line(variables().stream().mapToInt(Column::states)));
     text.append(network.factors().size()).append('\n');
     for (Factor factor : network.factors()) {
-      text.append(
-          line(IntStream.concat(IntStream.of(factor.arity()), IntStream.of(factor.scope()))));
+      text.append(line(IntStream.of(ArrayUtils.insert(0, factor.scope(), factor.arity()))));
     }
     for (Factor factor : network.factors()) {
       text.append("\n%s\n%s\n".formatted(factor.size(), numbers(factor, 0, factor.size(), " ")));
@@ -90,9 +88,7 @@ record NetworkWriter(Network network) {
     return text.toString();
   }
 
-  /**
-   * An arc from each parent or, in a Markov network, an edge for each pair that shares a factor.
-   */
+  /** An arc from each parent or, if undirected, an edge for each pair that shares a factor. */
   String dot() {
     String link = network.directed() ? " -> " : " -- ";
     Set<String> edges = new LinkedHashSet<>();
@@ -105,8 +101,8 @@ record NetworkWriter(Network network) {
         }
       }
     }
-    return dot(
-        network.directed() ? "digraph" : "graph", network.variables().names(), edges.stream());
+    String kind = network.directed() ? "digraph" : "graph";
+    return dot(kind, network.variables().names(), edges.stream());
   }
 
   /** An arc with a strength is labelled with it, and is thicker the stronger it is. */

@@ -21,9 +21,7 @@ final class UaiReader {
   private static final int MAX_VARIABLES = 10_000_000;
   private static final int MAX_SCOPE = 1000;
   private static final String OTHER_ORDERS =
-      ".\n"
-          + "In the UAI format a table's last variable changes fastest; pgmpy and pyAgrum use other"
-          + " orders, so save BIF or XMLBIF from them";
+      ".\nIn the UAI format a table's last variable changes fastest; pgmpy and pyAgrum use other orders, so save BIF or XMLBIF from them";
 
   /** A line that starts with c is a comment, as is anything after a #. */
   private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^[ \\t\ufeff]*+[cC].*+");
@@ -109,9 +107,8 @@ final class UaiReader {
     int size = start.count("the size of a table", Factor.MAX_SIZE);
     int needed = start.atLine(() -> builder.sizeOver(scope));
     if (size != needed) {
-      throw start.error(
-          "the table over %s needs %s entries, but has %s"
-              .formatted(Messages.listed(scope), needed, size));
+      String problem = "the table over %s needs %s entries, but has %s";
+      throw start.error(problem.formatted(Messages.listed(scope), needed, size));
     }
     if (conditional && scope.isEmpty()) {
       throw start.error("a table of a Bayesian network needs a variable");

@@ -42,9 +42,7 @@ final class XmlBifReader extends DefaultHandler {
     }
 
     List<Element> all(String... names) {
-      return children.stream()
-          .filter(child -> List.of(names).contains(child.start.text()))
-          .toList();
+      return children.stream().filter(own -> List.of(names).contains(own.start.text())).toList();
     }
 
     List<String> texts(String... names) {
@@ -117,9 +115,8 @@ final class XmlBifReader extends DefaultHandler {
 
   @Override
   public void skippedEntity(String name) {
-    throw new InputException(
-        "line %s: the entity %s lies outside the file, and is not read"
-            .formatted(place.getLineNumber(), Messages.quoted(name)));
+    String problem = "line %s: the entity %s lies outside the file, and is not read";
+    throw new InputException(problem.formatted(place.getLineNumber(), Messages.quoted(name)));
   }
 
   private static Network network(Element network) {
@@ -162,10 +159,9 @@ final class XmlBifReader extends DefaultHandler {
 
   private static Statement statement(String kind, Element table, List<String> states) {
     int line = table.start().line();
-    return new Statement(
-        new Token(kind, false, line),
-        states.stream().map(state -> new Token(state, true, line)).toList(),
-        new Tokenizer(table.text() + "\n;", "//", line).listUpTo(";"));
+    List<Token> given = states.stream().map(state -> new Token(state, true, line)).toList();
+    List<Token> numbers = new Tokenizer(table.text() + "\n;", "//", line).listUpTo(";");
+    return new Statement(new Token(kind, false, line), given, numbers);
   }
 
   /** Version 0.2 starts with {@code <?XML} in upper case, which an XML parser refuses. */

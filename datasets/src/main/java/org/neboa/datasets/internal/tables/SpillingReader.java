@@ -81,14 +81,13 @@ public record SpillingReader(
     TableReader reader =
         new TableReader(format, note -> Optional.of(note).filter(shown::add).ifPresent(notes));
     Survey survey = new Survey(budget);
-    Rows surveyed =
-        survey(model.map(reader::forModel).orElse(reader).open(name, true, first), survey);
+    Blocks file = model.map(reader::forModel).orElse(reader).open(name, true, first);
+    Rows surveyed = survey(file, survey);
     if (surveyed.text.isPresent()) {
       return surveyed;
     }
-    notes.accept(
-        "%s: its %s rows are too many for the heap, so they go to a temporary file."
-            .formatted(name, survey.rows()));
+    String note = "%s: its %s rows are too many for the heap, so they go to a temporary file.";
+    notes.accept(note.formatted(name, survey.rows()));
     Schema schema = surveyed.table.schema();
     List<GrowingColumn> columns = new ArrayList<>();
     schema.columns().forEach(own -> columns.add(new GrowingColumn(own, isInferred(own, schema))));
@@ -113,12 +112,11 @@ public record SpillingReader(
   private boolean isInferred(Column column, Schema schema) {
     List<String> all = schema.fileNames();
     String index = Integer.toString(all.indexOf(column.name()));
+    Map<String, Column.Type> types = format.types();
     boolean given =
-        format.types().containsKey(column.name())
-            || (format.types().containsKey(index) && !all.contains(index));
-    return model.isEmpty()
-        && !given
-        && !(column.isNumeric() && schema.layout().threshold().isPresent());
+        types.containsKey(column.name()) || (types.containsKey(index) && !all.contains(index));
+    boolean isThresholded = column.isNumeric() && schema.layout().threshold().isPresent();
+    return model.isEmpty() && !given && !isThresholded;
   }
 
   private static Table spill(
@@ -162,12 +160,10 @@ public record SpillingReader(
     Map<String, Spelling> spellings = new HashMap<>(surveyed.layout().spellings());
     for (int i = 0; i < columns.size(); i++) {
       GrowingColumn column = grown.get(i);
-      spellings.computeIfPresent(
-          columns.get(i).name(), (name, spelling) -> column.widened(spelling));
+      spellings.computeIfPresent(columns.get(i).name(), (name, own) -> column.widened(own));
     }
-    return surveyed
-        .withColumns(columns)
-        .withLayout(surveyed.layout().withSpellings(spellings, surveyed.layout().keepsSpelling()));
+    boolean keeps = surveyed.layout().keepsSpelling();
+    return new Schema(columns, surveyed.named(), surveyed.layout().withSpellings(spellings, keeps));
   }
 
   /** A stream, such as standard input, that can be read twice. A long one spills to a file. */

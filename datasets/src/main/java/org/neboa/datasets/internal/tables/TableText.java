@@ -35,9 +35,8 @@ public record TableText(Table table, TextRows rows, Parsers.Parsed parsed, boole
   /** Restates an error in a table's cell with the line and column that it has in the file. */
   public InputException locate(CellException error) {
     int column = table.schema().names().indexOf(error.column());
-    return column < 0
-        ? error
-        : parsed.columns().get(column).text().error(rows.line(error.row()), error.problem());
+    TextColumn text = column < 0 ? null : parsed.columns().get(column).text();
+    return text == null ? error : text.error(rows.line(error.row()), error.problem());
   }
 
   /** The names of all the file's columns, the ignored ones too. */

@@ -52,9 +52,8 @@ public final class TableWriter {
   private static OutputFile.Content zipped(OutputFile.Content plain) {
     return out -> {
       // A write that fails must not end as a whole member does, so this is no try block.
-      OutputStream zipped =
-          new BufferedOutputStream(
-              new GZIPOutputStream(CloseShieldOutputStream.wrap(out), BUFFER), BUFFER);
+      OutputStream gzip = new GZIPOutputStream(CloseShieldOutputStream.wrap(out), BUFFER);
+      OutputStream zipped = new BufferedOutputStream(gzip, BUFFER);
       plain.writeTo(zipped);
       zipped.close();
     };

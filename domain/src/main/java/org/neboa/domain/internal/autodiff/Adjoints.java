@@ -1,12 +1,13 @@
 package org.neboa.domain.internal.autodiff;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Op;
 import org.neboa.api.tensor.Origin;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Each primitive's rule: from the gradient g of its result y to that of one operand x. */
 public final class Adjoints {
@@ -46,8 +47,7 @@ public final class Adjoints {
           case MAX -> sharedAmongMaxima(x, y, axis, g);
           case CUMSUM -> g.cumsum(axis, attributes.get(1) == 0);
           case RESHAPE -> g.reshape(x.shape());
-          case TRANSPOSE ->
-              g.permute(IntStream.range(0, attributes.size()).map(attributes::indexOf).toArray());
+          case TRANSPOSE -> g.permute(Vectors.ints(attributes.size(), attributes::indexOf));
           case CONCAT -> {
             int from = operands.stream().limit(operand).mapToInt(part -> part.extent(axis)).sum();
             yield g.slice(axis, from, from + x.extent(axis));
@@ -61,11 +61,9 @@ public final class Adjoints {
   }
 
   private static Tensor throughSigmoid(Tensor y, Tensor g) {
-    return Tensor.fused(
-            Kernel.SIGMOID_ADJOINT,
-            List.of(y, g),
-            in -> List.of(in.get(1).times(in.get(0)).times(in.get(0).complement())))
-        .get(0);
+    UnaryOperator<List<Tensor>> rule =
+        in -> List.of(in.get(1).times(in.get(0)).times(in.get(0).complement()));
+    return Tensor.fused(Kernel.SIGMOID_ADJOINT, List.of(y, g), rule).get(0);
   }
 
   private static Tensor throughProduct(

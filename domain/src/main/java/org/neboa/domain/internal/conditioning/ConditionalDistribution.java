@@ -43,10 +43,7 @@ public record ConditionalDistribution(
   private static final int TRIAL = 256;
   private static final int ROWS_AT_ONCE = 4096;
 
-  /**
-   * {@code P(event, given) / P(given)}. Both are estimated from the same random numbers, so most of
-   * their noise cancels.
-   */
+  /** {@code P(event, given) / P(given)}, from the same random numbers, so most noise cancels. */
   public Figure probability(Region event) {
     Region both = given.and(event);
     for (int i = 0; ; i++) {
@@ -128,9 +125,8 @@ public record ConditionalDistribution(
       double[] shares = Particles.shares(logWeights);
       int wanted = Math.max(ENOUGH, count);
       boolean repeatsNone = Arrays.stream(shares).max().orElse(1) * wanted < 1.001;
-      if (repeatsNone
-          || tried >= MOST_CANDIDATES
-          || (tried >= AMPLE * step && Particles.effectiveSize(shares) >= wanted)) {
+      boolean isAmple = tried >= AMPLE * step && Particles.effectiveSize(shares) >= wanted;
+      if (repeatsNone || tried >= MOST_CANDIDATES || isAmple) {
         return require(new Particles(kept.build(), logWeights, more.kind(), true), LEAST);
       }
     }
@@ -141,12 +137,11 @@ public record ConditionalDistribution(
       return "The conditions are hard to meet together, so rows repeat in the columns that they"
           + " name, or in all; the sample is approximate.";
     }
-    return candidates.kind() == Kind.APPROXIMATE
-        ? "The rows meet the conditions; their distribution is approximate."
-        : candidates.hasRandomTotal()
-            ? "The rows meet the conditions; they were chosen from weighted draws, so their"
-                + " distribution is an estimate."
-            : "The rows meet the conditions; their distribution is exact.";
+    String estimate = "they were chosen from weighted draws, so their distribution is an estimate.";
+    String how = candidates.hasRandomTotal() ? estimate : "their distribution is exact.";
+    boolean isRough = candidates.kind() == Kind.APPROXIMATE;
+    return "The rows meet the conditions; "
+        + (isRough ? "their distribution is approximate." : how);
   }
 
   /** The error is the delta method's, with the draws of the same random numbers paired. */
@@ -171,9 +166,8 @@ public record ConditionalDistribution(
   }
 
   private static double[] sharesOfDraws(Particles rows) {
-    return rows.hasRandomTotal()
-        ? Particles.shares(rows.logWeights())
-        : Vectors.filled(DRAWS, 1.0 / DRAWS);
+    boolean isRandom = rows.hasRandomTotal();
+    return isRandom ? Particles.shares(rows.logWeights()) : Vectors.filled(DRAWS, 1.0 / DRAWS);
   }
 
   private static boolean suffices(Particles rows, int least) {

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.conditioning;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -7,8 +9,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.CellDistribution;
+import org.neboa.api.Column;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
@@ -47,6 +51,7 @@ public record Conditioning(
   }
 
   private static final int DRAWS = 512;
+  private static final int MOST_COMBINATIONS = 10_000;
 
   /** Rows with every state tried are scored about this many cells at a time. */
   private static final int CELLS_AT_ONCE = 1 << 20;
@@ -130,9 +135,8 @@ public record Conditioning(
 
   /** A normalising constant cancels in a ratio of scores, unless each class has its own. */
   private Kind kindOfRatio(Kind ofScores) {
-    return ofScores == Kind.EXACT || (ofScores == Kind.ESTIMATE && !(model instanceof Classifier))
-        ? Kind.EXACT
-        : Kind.APPROXIMATE;
+    boolean cancels = ofScores == Kind.ESTIMATE && !(model instanceof Classifier);
+    return ofScores == Kind.EXACT || cancels ? Kind.EXACT : Kind.APPROXIMATE;
   }
 
   private int states(int column) {
@@ -206,29 +210,47 @@ public record Conditioning(
 
     ChainRuleSampler(Region given) {
       boolean fills = model instanceof Imputer;
-      double[] row =
-          Vectors.of(model.schema().width(), i -> fills ? given.onlyValue(i) : Double.NaN);
-      Table known = Table.of(model.schema(), new double[][] {row});
       boolean fillsDirectly = fills && weighted.isEmpty();
+      Table known = known(fills ? given : Region.EVERYTHING, true);
       this.sumsOutBlanks = fillsDirectly && model.canScore(known, engine);
-      Kind kind = fillsDirectly ? Kind.APPROXIMATE : Kind.EXACT;
-      double logWeight = 0;
       if (sumsOutBlanks) {
         Scores marginal = model.score(known, engine);
-        kind = kindOfRatio(marginal.kind());
-        logWeight = Double.isInfinite(marginal.logDensity(0)) ? Double.NEGATIVE_INFINITY : 0;
+        double[] logs =
+            Arrays.stream(Particles.shares(marginal.logDensities())).map(Math::log).toArray();
+        this.start = new Particles(known, logs, kindOfRatio(marginal.kind()), false);
+      } else {
+        // Fills without weights cannot tell which of several reals is the likelier.
+        Table rows = fillsDirectly ? known(given, false) : known;
+        Kind kind = fillsDirectly ? Kind.APPROXIMATE : Kind.EXACT;
+        this.start = new Particles(rows, new double[rows.rows()], kind, false);
       }
-      this.start = new Particles(known, new double[] {logWeight}, kind, false);
+    }
+
+    /** A row for each combination of the given values. No draw would ever hit a listed real. */
+    private Table known(Region given, boolean listsReals) {
+      List<List<Double>> values = new ArrayList<>();
+      for (Column column : model.schema().columns()) {
+        boolean lists = listsReals && column.type() == Column.Type.REAL;
+        values.add(lists ? given.values(values.size()) : List.of(given.onlyValue(values.size())));
+      }
+      if (values.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b) > MOST_COMBINATIONS) {
+        throw new InputException(
+            "the lists of reals pass the limit of " + MOST_COMBINATIONS + " combinations");
+      }
+      Stream<double[]> rows = Lists.cartesianProduct(values).stream().map(Doubles::toArray);
+      return Table.of(model.schema(), rows.toArray(double[][]::new));
     }
 
     @Override
     public Particles drawWithin(Region region, int count, long seed) {
-      if (region.isEmpty() || !region.blanks().isEmpty() || Double.isInfinite(start.logTotal())) {
+      int[] met = Vectors.where(start.rows().rows(), r -> mayMeet(r, region));
+      if (region.isEmpty() || !region.blanks().isEmpty() || met.length == 0) {
         return new Particles(
-            start.rows(), new double[] {Double.NEGATIVE_INFINITY}, start.kind(), false);
+            start.rows().head(1), new double[] {Double.NEGATIVE_INFINITY}, start.kind(), false);
       }
       Randomness randomness = Randomness.of(seed).branch("region");
-      Particles rows = start;
+      double[] logWeights = Vectors.of(met.length, k -> start.logWeights()[met[k]]);
+      Particles rows = new Particles(start.rows().selectRows(met), logWeights, start.kind(), false);
       boolean drawn = false;
       boolean anyLeft = weighted.isPresent();
       for (int column : region.ranges().keySet()) {
@@ -255,6 +277,13 @@ public record Conditioning(
       return model instanceof Imputer imputer && partial.hasBlanks()
           ? imputer.draw(partial, seed, engine)
           : partial;
+    }
+
+    private boolean mayMeet(int index, Region region) {
+      double[] row = start.rows().row(index);
+      return Double.isFinite(start.logWeights()[index])
+          && region.ranges().keySet().stream()
+              .allMatch(i -> Double.isNaN(row[i]) || region.allows(i, row[i]));
     }
 
     /** Each row once for each state that the region allows. */

@@ -14,6 +14,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * Makes a row's random draws depend on the seed and the row's number, and on no other row. Row
@@ -104,8 +105,7 @@ public final class KeyedDraws {
             throw refusal;
           }
         };
-    LongFunction<Block> blocks =
-        row -> row < alone ? new Block(row, row + 1) : blockOf(row, longest);
+    LongFunction<Block> blocks = r -> r < alone ? new Block(r, r + 1) : blockOf(r, longest);
     return cut(rows.rows(), before, blocks, work);
   }
 
@@ -134,9 +134,8 @@ public final class KeyedDraws {
 
   private static Table cut(
       int count, long rowsBefore, LongFunction<Block> blockOf, Function<Block, Table> work) {
-    if (rowsBefore < 0 || rowsBefore > Long.MAX_VALUE / 2) {
-      throw new InputException("the rows before cannot number " + rowsBefore);
-    }
+    boolean isOutside = rowsBefore < 0 || rowsBefore > Long.MAX_VALUE / 2;
+    Refuse.when(isOutside, "the rows before cannot number " + rowsBefore);
     Block block = blockOf.apply(rowsBefore);
     Table done = work.apply(block);
     Table.Builder wanted = new Table.Builder(done.schema(), count);

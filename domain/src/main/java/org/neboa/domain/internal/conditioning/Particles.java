@@ -1,13 +1,13 @@
 package org.neboa.domain.internal.conditioning;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Kind;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Rows that stand for a conditional distribution, each in proportion to its weight. The weights sum
@@ -51,18 +51,14 @@ public record Particles(Table rows, double[] logWeights, Kind kind, boolean hasR
   public Table resampled(int count, Randomness randomness) {
     CategoricalSampler sampler = new CategoricalSampler(shares(logWeights));
     double offset = randomness.uniforms(1)[0];
-    return rows.selectRows(
-        Arrays.stream(randomness.branch(0).permutation(count))
-            .map(i -> sampler.pick((i + offset) / count))
-            .toArray());
+    int[] order = randomness.branch(0).permutation(count);
+    return rows.selectRows(Vectors.ints(count, i -> sampler.pick((order[i] + offset) / count)));
   }
 
   public CellDistribution column(int column, Kind ofResult) {
     double[] shares = shares(logWeights);
-    int[] kept = IntStream.range(0, shares.length).filter(r -> shares[r] > 0).toArray();
-    return new WeightedValues(
-        Arrays.stream(kept).mapToDouble(r -> rows.get(r, column)).toArray(),
-        Arrays.stream(kept).mapToDouble(r -> shares[r]).toArray(),
-        ofResult);
+    int[] kept = Vectors.where(shares.length, r -> shares[r] > 0);
+    double[] values = Vectors.of(kept.length, k -> rows.get(kept[k], column));
+    return new WeightedValues(values, Vectors.of(kept.length, k -> shares[kept[k]]), ofResult);
   }
 }

@@ -52,8 +52,14 @@ public record Region(Map<Integer, List<Range>> ranges, Set<Integer> blanks) {
 
   /** The one value that a column may have, or NaN if it may have more or none. */
   public double onlyValue(int column) {
+    return values(column).size() == 1 ? values(column).get(0) : Double.NaN;
+  }
+
+  /** The separate values that a column may have, or only NaN if it is not held to such a list. */
+  List<Double> values(int column) {
     List<Range> own = ranges.getOrDefault(column, List.of());
-    return own.size() == 1 && own.get(0).low == own.get(0).high ? own.get(0).low : Double.NaN;
+    boolean isList = !own.isEmpty() && own.stream().allMatch(range -> range.low == range.high);
+    return isList ? own.stream().map(Range::low).toList() : List.of(Double.NaN);
   }
 
   /** Whether its restrictions contradict each other. */

@@ -36,10 +36,7 @@ public final class UnseenLabels {
     }
     Table all = rows.all();
     int least = Subjects.leastIn(model);
-    boolean countable =
-        least == 1
-            || model.schema().layout().subject().isEmpty()
-            || all.fingerprints().subjects().isPresent();
+    boolean countable = Subjects.canCount(all, model);
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < all.width(); i++) {
       Column column = all.schema().columns().get(i);
@@ -102,11 +99,10 @@ public final class UnseenLabels {
   private static CellException fault(Binding rows, int row, String problem) {
     int index = columnsIn(rows, row).findFirst().orElseThrow();
     Column column = rows.all().schema().columns().get(index);
-    return new CellException(
-        row,
-        column.name(),
-        "the label %s is new to the model, and %s; correct it, or fit a family that takes any blanks"
-            .formatted(Messages.quoted(column.spell(rows.all().get(row, index))), problem));
+    String label = Messages.quoted(column.spell(rows.all().get(row, index)));
+    String text =
+        "the label %s is new to the model, and %s; correct it, or fit a family that takes any blanks";
+    return new CellException(row, column.name(), text.formatted(label, problem));
   }
 
   /**

@@ -2,7 +2,10 @@ package org.neboa.domain.internal.conditioning;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
@@ -51,11 +54,28 @@ public final class WeightedValues implements CellDistribution {
     return column.type() == Column.Type.INTEGER ? Math.rint(mean()) : mean();
   }
 
-  /** The same values, each with its weight multiplied by a factor. */
-  public WeightedValues reweighted(DoubleUnaryOperator factor) {
-    double[] changed =
-        Vectors.of(weights.length, i -> weights[i] * factor.applyAsDouble(values[i]));
-    return new WeightedValues(values, changed, kind);
+  /** The distribution among the values that pass a test, unless none with any weight does. */
+  public Optional<WeightedValues> among(DoublePredicate test) {
+    double[] kept = Vectors.of(weights.length, i -> test.test(values[i]) ? weights[i] : 0);
+    return Optional.of(new WeightedValues(values, kept, kind)).filter(some -> some.total > 0);
+  }
+
+  /** The same weights, with each value moved. */
+  public WeightedValues moved(DoubleUnaryOperator move) {
+    return new WeightedValues(
+        Vectors.of(values.length, i -> move.applyAsDouble(values[i])), weights, kind);
+  }
+
+  /** The same values, weighted by a line so that their mean comes to another, or towards it. */
+  public WeightedValues tilted(double wanted) {
+    double mean = mean();
+    double variance = 0;
+    for (int i = 0; i < values.length; i++) {
+      variance += weights[i] / total * (values[i] - mean) * (values[i] - mean);
+    }
+    double slope = variance > 0 ? (wanted - mean) / variance : 0;
+    IntToDoubleFunction tilted = i -> weights[i] * Math.max(0.01, 1 + slope * (values[i] - mean));
+    return new WeightedValues(values, Vectors.of(weights.length, tilted), kind);
   }
 
   @Override

@@ -16,20 +16,13 @@ public record Rounds(int count, int turns, int passes, double rate) {
   private static final int MOST_ROUND_ROWS = 50_000;
   private static final int MOST_SHARD_CELLS = 5_000_000;
 
-  /**
-   * A round has a cost of its own, so small shards are passed over again to leave about this many.
-   */
+  /** A round has a cost of its own, so small shards are passed over again to leave this many. */
   private static final int ENOUGH_ROUNDS = 20;
 
-  /**
-   * Averaging makes up for fewer updates only in a long fit, so only those past this are shared.
-   */
+  /** Averaging makes up for fewer updates only in a long fit, so only later ones are shared. */
   private static final int UNSHARED_UPDATES = 10_000;
 
-  /**
-   * @param suited the settings of a fit to the sample, with nothing left to auto
-   * @param given the user's
-   */
+  /** From the settings that {@code suited} the sample, with none left to auto, and the user's. */
   static Rounds of(Settings suited, Settings given, long rows, Table sample, int trainers) {
     double alone = rowsSeenAlone(suited, given, rows, sample.rows());
     double unshared = (double) UNSHARED_UPDATES * suited.get(TrainingSettings.BATCH);

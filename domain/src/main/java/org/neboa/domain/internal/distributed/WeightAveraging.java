@@ -20,6 +20,7 @@ import org.neboa.api.internal.families.NeedsExtremeRows;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * Trains a network by local updates and averaging (McDonald, Hall and Mann 2010). In each round,
@@ -58,9 +59,7 @@ public record WeightAveraging(Family family, Settings settings, long rows, int t
     void close();
   }
 
-  /**
-   * Ends a fit from inside its loop, since a fit that is asked to stop would still make a model.
-   */
+  /** Ends a fit from inside its loop, since one that is asked to stop would still make a model. */
   private static final class EpochEnded extends RuntimeException {
     private static final long serialVersionUID = 1;
     private final transient Named<Array> state;
@@ -80,24 +79,20 @@ public record WeightAveraging(Family family, Settings settings, long rows, int t
   }
 
   public WeightAveraging {
-    if (rows < (long) trainers * LEAST_SHARD_ROWS) {
-      throw new InputException(
-          "%s rows are too few for %s trainers, which need %s each"
-              .formatted(rows, trainers, LEAST_SHARD_ROWS));
-    }
+    String few = "%s rows are too few for %s trainers, which need %s each";
+    boolean areFew = rows < (long) trainers * LEAST_SHARD_ROWS;
+    Refuse.when(areFew, few.formatted(rows, trainers, LEAST_SHARD_ROWS));
   }
 
   /** One trainer's part of a round: some passes over its shard, from a checkpoint to the next. */
   public static Named<Array> trainOneEpoch(
       Estimator estimator, Table shard, int passes, Named<Array> checkpoint, FitContext context) {
-    Table repeated =
-        Table.computed(
-            shard.schema(), passes * shard.rows(), (row, i) -> shard.get(row % shard.rows(), i));
+    Table.Cells cells = (row, i) -> shard.get(row % shard.rows(), i);
+    Table repeated = Table.computed(shard.schema(), passes * shard.rows(), cells);
     try {
       Model model = estimator.fit(repeated, context.withCheckpoints(new OneEpoch(checkpoint)));
-      throw new InputException(
-          model.snapshot().family()
-              + " saves no checkpoint after an epoch, so it cannot be trained in rounds");
+      String why = " saves no checkpoint after an epoch, so it cannot be trained in rounds";
+      throw new InputException(model.snapshot().family() + why);
     } catch (EpochEnded ended) {
       return ended.state;
     }
@@ -134,12 +129,10 @@ public record WeightAveraging(Family family, Settings settings, long rows, int t
     }
     // With every round in its checkpoint, the family has only to make the model.
     FitContext last = context.withStart(start).withCheckpoints(new OneEpoch(checkpoint));
-    Snapshot trained =
-        family.estimator(rounds.applyTo(start.settings())).fit(known, last).snapshot();
     Settings own = start.settings();
+    Snapshot end = family.estimator(rounds.applyTo(own)).fit(known, last).snapshot();
     return family.restore(
-        new Snapshot(
-            trained.family(), own, trained.schema(), trained.arrays(), trained.children()));
+        new Snapshot(end.family(), own, end.schema(), end.arrays(), end.children()));
   }
 
   /** The first weights, with the columns' encoding and a value for each setting left to auto. */

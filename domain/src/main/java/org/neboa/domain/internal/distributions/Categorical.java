@@ -3,11 +3,11 @@ package org.neboa.domain.internal.distributions;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
 
@@ -23,7 +23,7 @@ public record Categorical(int states, int outputs) implements ColumnDistribution
 
   @Override
   public Tensor features(Cells cells, DType type) {
-    Tensor each = Tensor.constant(Array.indices(IntStream.range(0, states).toArray()).cast(type));
+    Tensor each = Tensor.constant(Array.indices(Vectors.range(states)).cast(type));
     return each.reshape(states, 1).equalTo(cells.x().cast(type));
   }
 
@@ -33,9 +33,7 @@ public record Categorical(int states, int outputs) implements ColumnDistribution
     Arrays.stream(sorted).forEach(state -> counts[(int) state]++);
     Arrays.setAll(counts, state -> (counts[state] + 0.5) / (sorted.length + 1));
     double reference = outputs < states ? counts[0] : 1;
-    return Arrays.stream(counts, states - outputs, states)
-        .map(share -> StrictMath.log(share / reference))
-        .toArray();
+    return Vectors.of(outputs, k -> StrictMath.log(counts[states - outputs + k] / reference));
   }
 
   @Override

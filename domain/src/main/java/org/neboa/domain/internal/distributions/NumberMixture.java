@@ -3,11 +3,12 @@ package org.neboa.domain.internal.distributions;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
 
@@ -75,11 +76,9 @@ abstract class NumberMixture implements ColumnDistribution {
   @Override
   public final Tensor logPeak(Tensor out, Cells cells) {
     Tensor means = means(out).cast(FLOAT64).times(cells.scale());
-    return IntStream.range(0, components)
-        .mapToObj(k -> means.slice(0, k, k + 1).reshape(cells.count()))
-        .map(mean -> logMass(out, cells.at(nearest(mean, cells))))
-        .reduce(Tensor::maximum)
-        .orElseThrow();
+    IntFunction<Tensor> mean = k -> nearest(means.slice(0, k, k + 1).reshape(cells.count()), cells);
+    List<Tensor> peaks = Vectors.list(components, k -> logMass(out, cells.at(mean.apply(k))));
+    return peaks.stream().reduce(Tensor::maximum).orElseThrow();
   }
 
   @Override

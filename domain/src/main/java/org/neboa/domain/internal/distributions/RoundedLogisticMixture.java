@@ -23,10 +23,7 @@ import org.neboa.domain.nn.Cells;
 public final class RoundedLogisticMixture extends NumberMixture {
   private static final double LEAK = 1e-6;
 
-  /**
-   * The least scale, in the column's units. At this scale, a component has nearly all its mass on
-   * one integer.
-   */
+  /** The least scale, in the column's units: it puts nearly all the mass on one integer. */
   private static final double FLOOR = 0.02;
 
   /** Below this, {@code 1 - exp(-d)} would lose its digits, and its series is exact. */
@@ -56,17 +53,11 @@ public final class RoundedLogisticMixture extends NumberMixture {
     Tensor overLow = cells.x().greaterThan(cells.low()).cast(type);
     Tensor outside =
         cells.x().greaterThan(cells.high()).plus(cells.low().greaterThan(cells.x())).cast(type);
-    Tensor folded =
-        logBelowA
-            .times(underHigh)
-            .plus(logAboveB.times(overLow))
-            .plus(logGap.times(underHigh.times(overLow)));
-    // The log of (1 - LEAK) folded + LEAK free. The folded mass is the larger, so it is factored
-    // out.
-    Tensor inside =
-        folded
-            .plus(free.minus(folded).plus(Math.log(LEAK / (1 - LEAK))).softplus())
-            .plus(Math.log1p(-LEAK));
+    Tensor ends = logBelowA.times(underHigh).plus(logAboveB.times(overLow));
+    Tensor folded = ends.plus(logGap.times(underHigh.times(overLow)));
+    // The log of (1 - LEAK) folded + LEAK free, with the larger, folded mass factored out.
+    Tensor leaked = free.minus(folded).plus(Math.log(LEAK / (1 - LEAK))).softplus();
+    Tensor inside = folded.plus(leaked).plus(Math.log1p(-LEAK));
     return outside.select(free.plus(Math.log(LEAK)), inside);
   }
 

@@ -18,15 +18,12 @@ public record BitConditionals(Table rows, Array ones) {
   public static BitConditionals exact(Model model, Table rows, Engine engine) {
     int width = rows.width();
     int leaves = 1 << width;
-    Table every =
-        Table.computed(model.schema(), leaves, (leaf, i) -> (leaf >> (width - 1 - i)) & 1);
-    Scores scores = model.score(every, engine);
-    double[] mass = new double[2 * leaves];
-    for (int node = mass.length - 1; node > 0; node--) {
-      mass[node] =
-          node >= leaves
-              ? Math.exp(scores.logDensity(node - leaves))
-              : mass[2 * node] + mass[2 * node + 1];
+    Table.Cells bits = (leaf, i) -> (leaf >> (width - 1 - i)) & 1;
+    Scores scores = model.score(Table.computed(model.schema(), leaves, bits), engine);
+    double[] mass =
+        Vectors.of(2 * leaves, k -> k < leaves ? 0 : Math.exp(scores.logDensity(k - leaves)));
+    for (int node = leaves - 1; node > 0; node--) {
+      mass[node] = mass[2 * node] + mass[2 * node + 1];
     }
     double[] conditionals = new double[rows.rows() * width];
     for (int row = 0; row < rows.rows(); row++) {

@@ -38,9 +38,7 @@ public record Candidate(Family family, Settings settings) {
 
   /** How many columns are scored by a density rather than a probability. */
   static long realColumns(Table rows) {
-    return rows.schema().columns().stream()
-        .filter(column -> column.type() == Column.Type.REAL)
-        .count();
+    return rows.schema().columns().stream().filter(own -> own.type() == Column.Type.REAL).count();
   }
 
   public String name() {

@@ -29,11 +29,7 @@ public record Candidates(Table rows, List<Candidate> all, Map<String, String> sk
    */
   private static final Settings SHARED = Settings.of("min-scale", 0.01);
 
-  /**
-   * Chooses among some families.
-   *
-   * @param named whether the user asked for these, so that even the unsuited ones are kept
-   */
+  /** Chooses among some families. If the user {@code named} them, even the unsuited are kept. */
   public static Candidates of(Table rows, List<Family> families, boolean named, Settings given) {
     requireKnown(families, given);
     boolean bits = rows.schema().allAre(Column.Type.BINARY);
@@ -69,9 +65,8 @@ public record Candidates(Table rows, List<Candidate> all, Map<String, String> sk
 
   private static Optional<String> obstacle(Candidate candidate, Table common) {
     try {
-      return candidate.isComparableOn(common)
-          ? Optional.empty()
-          : Optional.of("it gives probabilities where the others give densities");
+      String unlike = "it gives probabilities where the others give densities";
+      return candidate.isComparableOn(common) ? Optional.empty() : Optional.of(unlike);
     } catch (CellException unfit) {
       return Optional.of("it cannot model the column " + Messages.quoted(unfit.column()));
     } catch (InputException unfit) {

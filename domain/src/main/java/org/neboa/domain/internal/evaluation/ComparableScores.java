@@ -2,11 +2,11 @@ package org.neboa.domain.internal.evaluation;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.DoubleStream;
 import org.neboa.api.Column;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Interval;
@@ -83,14 +83,11 @@ public final class ComparableScores {
   static Scores joined(List<Scores> parts) {
     List<Kind> kinds = new ArrayList<>();
     parts.forEach(part -> kinds.addAll(Vectors.list(part.rows(), part::kind)));
-    return new Scores(
-        parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(),
-        kinds::get,
-        widestError(parts));
+    DoubleStream logs = parts.stream().map(Scores::logDensities).flatMapToDouble(Arrays::stream);
+    return new Scores(logs.toArray(), kinds::get, widestError(parts));
   }
 
   private static Interval widestError(List<Scores> all) {
-    return Collections.max(
-        all.stream().map(Scores::error).toList(), Comparator.comparing(Interval::high));
+    return all.stream().map(Scores::error).max(Comparator.comparing(Interval::high)).orElseThrow();
   }
 }

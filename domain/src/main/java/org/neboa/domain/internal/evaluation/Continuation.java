@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.evaluation;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,9 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.DoublePredicate;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -19,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
@@ -28,7 +33,8 @@ import org.neboa.domain.internal.math.Vectors;
 /**
  * A fit that goes on from an earlier model. That model's weights are the start, and rows drawn from
  * it stand for the rows that it was fitted to, so that new rows add to what it knows (Robins's
- * pseudo-rehearsal).
+ * pseudo-rehearsal). Weights have no place for a new label or range, so a family that works out its
+ * own columns, and {@link Family#keepsSpelling}, may be fitted afresh to both kinds of rows.
  *
  * @param oldRows how many rows it was fitted to, or 0 if its parameters were given
  * @param sampler draws a number of its rows from a seed, rounded as its samples are
@@ -47,6 +53,9 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   /** With fewer new rows, too few would be held out to judge the epochs by. */
   private static final int LEAST_TO_SPLIT = 100;
 
+  /** This many drawn rows show what a model's columns hold. */
+  private static final int PROBE = 10_000;
+
   /** The rows to train on, and those that are held out, if any. */
   public record Rows(Table train, Optional<Table> validation) {}
 
@@ -64,16 +73,51 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
         : Optional.empty();
   }
 
-  /** The old settings under the changes, which must leave the arrays their shapes. */
-  public Settings settings(Family family, Settings changes) {
+  /** Whether to fit afresh, because there are no weights to start at or the rows outgrow them. */
+  public boolean startsAfresh(Family family, Table given, Progress progress) {
     if (!family.name().equals(family())) {
       throw new InputException(
           "a fit of %s cannot go on from a %s model".formatted(family.name(), family()));
+    }
+    if (family.keepsSpelling()) {
+      if (Subjects.canCount(given, ofOneClass())) {
+        return !family.takesStart() || isOutgrownBy(Binding.of(old.schema(), given).all());
+      }
+      progress.note(
+          "The new rows lack the model's subject (%s), so a new label or range could be one person's, and none can be learned."
+              .formatted(Messages.listed(old.schema().layout().subject())));
     }
     if (!family.takesStart()) {
       throw new InputException(
           family() + " cannot go on from a model; fit it to the old and new rows together");
     }
+    return false;
+  }
+
+  /** Whether a column has enough new labels, numbers out of range or first blanks to learn. */
+  private boolean isOutgrownBy(Table rows) {
+    Table drawn =
+        sampler.apply(Math.min(PROBE, MOST_DRAWN_CELLS / rows.width()), 0L).alignedTo(old.schema());
+    for (int i = 0; i < rows.width(); i++) {
+      int column = i;
+      Column own = old.schema().columns().get(i);
+      DoubleSummaryStatistics seen = drawn.known(i).summaryStatistics();
+      DoublePredicate isNew =
+          x ->
+              Double.isNaN(x)
+                  ? seen.getCount() == drawn.rows()
+                  : own.isNumeric() ? x < seen.getMin() || x > seen.getMax() : !own.holds(x);
+      long count =
+          IntStream.range(0, rows.rows()).filter(r -> isNew.test(rows.get(r, column))).count();
+      if (count >= Subjects.leastIn(ofOneClass())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The old settings under the changes, which must leave any weights their shapes. */
+  public Settings settings(Family family, Settings changes, boolean afresh) {
     Snapshot own = ofOneClass();
     if (!own.settings().asMap().getOrDefault("weights", Setting.AUTO).equals(Setting.AUTO)) {
       throw new InputException(
@@ -83,7 +127,10 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     BY_ROWS.stream()
         .filter(family.settings()::contains)
         .forEach(setting -> kept.remove(setting.name()));
-    if ("adamw".equals(kept.get("optimiser"))
+    if (afresh) {
+      // An earlier fit that went on may have lowered it.
+      kept.remove(TrainingSettings.LEARNING_RATE.name());
+    } else if ("adamw".equals(kept.get("optimiser"))
         && !own.settings().isAuto(TrainingSettings.LEARNING_RATE)) {
       double rate = Math.min(HIGHEST_RATE, own.settings().get(TrainingSettings.LEARNING_RATE));
       kept.put(TrainingSettings.LEARNING_RATE.name(), Double.toString(rate));
@@ -92,7 +139,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     for (String name : changes.asMap().keySet()) {
       String before = kept.get(name);
       boolean differs = before != null && !before.equals(settings.asMap().get(name));
-      if (differs && !mayChange(family, name)) {
+      if (differs && !afresh && !mayChange(family, name)) {
         throw new InputException(
             "the setting '%s' is %s in the model to go on from, and cannot change"
                 .formatted(name, before));
@@ -102,18 +149,22 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   }
 
   /**
-   * The new rows, and then the drawn ones. Only new rows are held out, since drawn ones would
-   * always favour the model that drew them.
+   * The new rows, and then the drawn ones. Unless the fit starts afresh, only new rows are held
+   * out, since drawn ones would always favour the weights that drew them.
    *
    * @param remembered how many rows to draw; by default, as many as the model was fitted to
    */
-  public Rows rows(Table given, OptionalInt remembered, Settings settings, FitContext context) {
-    Table rows = withKnownLabels(given, context.progress());
+  public Rows rows(
+      Table given, OptionalInt remembered, Settings settings, boolean afresh, FitContext context) {
+    Binding bound = Binding.of(old.schema(), given).requireValid();
+    Table rows = afresh ? bound.all() : withKnownLabels(bound, context.progress());
     int count = remembered.orElse((int) Math.min(oldRows, MOST_DRAWN_CELLS / rows.width()));
     String note = "Going on from a model, with %s and %s drawn from it to stand for its own.";
-    context.progress().note(note.formatted(Messages.count(rows.rows(), "new row"), count));
+    String how = afresh ? " The fit starts afresh, to learn any new labels and ranges." : "";
+    context.progress().note(note.formatted(Messages.count(rows.rows(), "new row"), count) + how);
     boolean holdsOut =
-        context.validation().isEmpty()
+        !afresh
+            && context.validation().isEmpty()
             && rows.rows() >= LEAST_TO_SPLIT
             && label().isEmpty()
             && settings.asMap().containsKey(TrainingSettings.HOLDOUT.name());
@@ -129,18 +180,17 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   /**
    * The model has no place for a new label. As a blank, it would teach that the cell is missing.
    */
-  private Table withKnownLabels(Table given, Progress progress) {
-    Binding bound = Binding.of(old.schema(), given).requireValid();
+  private Table withKnownLabels(Binding bound, Progress progress) {
     for (String line : UnseenLabels.describe(bound, old.snapshot())) {
       progress.note(
           "%s. Its labels are fixed, so those rows are left out; a fit afresh would learn them."
               .formatted(line));
     }
-    int[] kept = Vectors.where(given.rows(), row -> bound.count(row, Binding.Mark.UNSEEN) == 0);
+    int[] kept = Vectors.where(bound.rows(), row -> bound.count(row, Binding.Mark.UNSEEN) == 0);
     if (kept.length == 0) {
       throw new InputException("no new row has only labels that the model knows; fit afresh");
     }
-    return kept.length == given.rows() ? bound.known() : bound.known().selectRows(kept);
+    return kept.length == bound.rows() ? bound.known() : bound.known().selectRows(kept);
   }
 
   private Snapshot ofOneClass() {

@@ -13,8 +13,7 @@ import org.neboa.domain.internal.math.Vectors;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Contours(double[] x, double[] y, double[] heights) {
   /**
-   * The x and y coordinates of the contour that encloses this share of the total height. A NaN in y
-   * separates segments.
+   * The x and y of the contour around this share of the total height. A NaN in y ends a segment.
    */
   public double[][] enclosing(double share) {
     double[] sorted = Arrays.stream(heights).sorted().toArray();

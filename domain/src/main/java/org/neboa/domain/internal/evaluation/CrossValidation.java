@@ -82,10 +82,8 @@ public record CrossValidation(Table rows, List<Fold> folds, boolean standardised
     boolean blanks = rows.hasBlanks();
     for (Fold fold : folds) {
       Tested<T> own = fit.apply(fold);
-      Scores scores =
-          standardised
-              ? ComparableScores.standardised(own.scores, fold.train, fold.test)
-              : own.scores;
+      Scores scores = own.scores;
+      scores = standardised ? ComparableScores.standardised(scores, fold.train, fold.test) : scores;
       results.add(new Tested<>(own.model, scores, own.seconds, own.details));
       blanks |= fold.test.hasBlanks();
     }
@@ -94,12 +92,11 @@ public record CrossValidation(Table rows, List<Fold> folds, boolean standardised
 
   /** Where to choose a fold's settings: on its validation rows, and never on its test rows. */
   public CrossValidation within(Fold fold, Engine engine, long seed) {
-    Split split =
-        fold.validation
-            .map(given -> new Split(fold.train, given))
-            .orElseGet(() -> Split.of(fold.train, new FitContext(engine, seed), SEARCH_HOLDOUT));
-    return new CrossValidation(
-        rows, List.of(fold(0, split, Optional.of(split.validation()))), false);
+    Optional<Split> given = fold.validation.map(own -> new Split(fold.train, own));
+    FitContext context = new FitContext(engine, seed);
+    Split split = given.orElseGet(() -> Split.of(fold.train, context, SEARCH_HOLDOUT));
+    Fold only = fold(0, split, Optional.of(split.validation()));
+    return new CrossValidation(rows, List.of(only), false);
   }
 
   /** Labels come from the whole table, so that a fold which lacks one still knows it. */

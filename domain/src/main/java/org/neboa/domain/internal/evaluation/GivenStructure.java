@@ -26,9 +26,7 @@ public record GivenStructure(Network network) {
     return network.directed() ? DIRECTED : "markov-net";
   }
 
-  /**
-   * The graph as the setting {@code structure} spells it: {@code a->b,b->c} or {@code a--b,b--c}.
-   */
+  /** The graph as the setting {@code structure} spells it: {@code a->b,b->c} or {@code a--b}. */
   public String edges() {
     List<String> names = network.variables().names();
     String link = network.directed() ? "->" : "--";

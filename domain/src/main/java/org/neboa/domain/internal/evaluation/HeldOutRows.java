@@ -42,10 +42,9 @@ public record HeldOutRows(
       return new HeldOutRows(candidate, train, provenance, context);
     }
     TrainingRows sample = new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label());
+    Table rows = train.table();
     FitContext own =
-        holdsOut(candidate)
-            ? context.withValidation(heldOutOf(train.table(), candidate, context))
-            : context;
+        holdsOut(candidate) ? context.withValidation(heldOutOf(rows, candidate, context)) : context;
     return new HeldOutRows(candidate, sample, provenance, own);
   }
 

@@ -12,7 +12,6 @@ import org.neboa.api.Column;
 import org.neboa.api.Divergence;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Figure;
-import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
@@ -22,6 +21,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -34,9 +34,7 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
   public static final int MOST_ENUMERATED = 1 << 16;
 
   public InformationMeasures {
-    if (samples < 2) {
-      throw new InputException("a standard error needs at least 2 samples");
-    }
+    Refuse.when(samples < 2, "a standard error needs at least 2 samples");
   }
 
   /** The entropy of p, its cross-entropy with q and {@code KL(p || q)}, all from the same rows. */
@@ -58,8 +56,7 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
   private static Figure mean(
       Scores own, Scores other, DoubleBinaryOperator term, boolean enumerated) {
     int[] possible = Vectors.where(own.rows(), row -> Double.isFinite(own.logDensity(row)));
-    IntToDoubleFunction ofRow =
-        row -> term.applyAsDouble(own.logDensity(row), other.logDensity(row));
+    IntToDoubleFunction ofRow = r -> term.applyAsDouble(own.logDensity(r), other.logDensity(r));
     double[] terms = Arrays.stream(possible).mapToDouble(ofRow).toArray();
     List<Kind> kinds = List.of(own.kind(), other.kind());
     boolean hasInterval = List.of(Kind.EXACT, Kind.ESTIMATE).containsAll(kinds);

@@ -17,11 +17,7 @@ import org.neboa.domain.internal.evaluation.CrossValidation.Outcome;
 import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 import org.neboa.domain.internal.math.Vectors;
 
-/**
- * The likeliest weights for a mixture of models that scored the same rows.
- *
- * @param members the indices of the models that have a weight
- */
+/** The likeliest weights for a mixture of some models, by index, that scored the same rows. */
 public record Mixing(List<Integer> members, List<Double> weights) {
   /** A lighter member is not worth its time. */
   private static final double LEAST_WEIGHT = 0.05;
@@ -55,11 +51,10 @@ public record Mixing(List<Integer> members, List<Double> weights) {
 
   /** Those that can be mixed, and read the columns as the first of them does. */
   public static <T> List<T> eligible(List<T> all, Function<T, Outcome<?>> outcome) {
-    Function<T, List<Column>> columns =
-        own -> outcome.apply(own).first().model().schema().columns();
+    Function<T, List<Column>> columns = t -> outcome.apply(t).first().model().schema().columns();
     List<T> sound = all.stream().filter(own -> canMix(outcome.apply(own))).toList();
     return sound.stream()
-        .filter(own -> columns.apply(own).equals(columns.apply(sound.get(0))))
+        .filter(t -> columns.apply(t).equals(columns.apply(sound.get(0))))
         .toList();
   }
 
@@ -79,8 +74,7 @@ public record Mixing(List<Integer> members, List<Double> weights) {
 
   /** Each half of the rows under the sparse weights of the other, so that none judges its own. */
   private static Scores crossFitted(List<Scores> all) {
-    List<Scores> byOtherHalf =
-        Vectors.list(2, parity -> sparse(halves(all, 1 - parity)).scores(all));
+    List<Scores> byOtherHalf = Vectors.list(2, half -> sparse(halves(all, 1 - half)).scores(all));
     double[] logs = Vectors.of(all.get(0).rows(), row -> byOtherHalf.get(row % 2).logDensity(row));
     return new Scores(logs, row -> byOtherHalf.get(row % 2).kind(row), byOtherHalf.get(0).error());
   }
@@ -109,8 +103,7 @@ public record Mixing(List<Integer> members, List<Double> weights) {
   /** Each model's scores of the even rows, or of the odd ones. */
   private static List<Scores> halves(List<Scores> all, int parity) {
     int count = (all.get(0).rows() + 1 - parity) / 2;
-    return all.stream()
-        .map(own -> new Scores(Vectors.of(count, i -> own.logDensity(2 * i + parity)), own.kind()))
-        .toList();
+    Function<Scores, double[]> half = own -> Vectors.of(count, i -> own.logDensity(2 * i + parity));
+    return all.stream().map(own -> new Scores(half.apply(own), own.kind())).toList();
   }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Checkpoints;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -80,12 +81,10 @@ public record MixtureFamily(List<Candidate> members, Function<String, Progress> 
   private Model fit(Split split, FitContext context) {
     List<Model> models = new ArrayList<>();
     for (Candidate member : members) {
-      FitContext own =
-          context
-              .withValidation(split.validation())
-              .withProgress(progressOf.apply(member.name()))
-              .withCheckpoints(context.checkpoints().within(member.name()));
-      models.add(member.estimator().fit(split.train(), own));
+      Progress progress = progressOf.apply(member.name());
+      Checkpoints saved = context.checkpoints().within(member.name());
+      FitContext own = context.withValidation(split.validation()).withProgress(progress);
+      models.add(member.estimator().fit(split.train(), own.withCheckpoints(saved)));
     }
     List<Scores> heldOut =
         models.stream().map(model -> model.score(split.validation(), context.engine())).toList();

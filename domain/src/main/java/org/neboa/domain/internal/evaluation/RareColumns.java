@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
-import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
@@ -18,6 +18,7 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * Sets aside the columns whose values are mostly held by too few subjects, and says what a fit
@@ -43,9 +44,13 @@ public record RareColumns(
     if (family.settings().contains(Subjects.LEAST)) {
       return setAside(classes, label);
     }
-    return byDefault && family.withAnyBlanks().contains(BlanksException.Task.FIT)
-        ? blankRareLabels(setAside(classes, label), label)
-        : classes;
+    if (!byDefault || !family.withAnyBlanks().contains(BlanksException.Task.FIT)) {
+      return classes;
+    }
+    // The family has no probability for a label that it lacks, but takes blanks.
+    Table kept = setAside(classes, label);
+    Table features = label.map(kept.schema()::indexOf).map(kept::withoutColumn).orElse(kept);
+    return underSharedLabels(kept, features).known();
   }
 
   /** The column {@code label} of a classifier stays as it is. */
@@ -58,19 +63,15 @@ public record RareColumns(
       if (label.equals(Optional.of(column.name()))) {
         continue;
       }
-      boolean mostly =
-          RareLabels.areText(column)
-              ? RareLabels.areMost(rows, i, least)
-              : !column.hasStates() && !Subjects.fill(rows, i, least);
+      boolean isThin = !column.hasStates() && !Subjects.fill(rows, i, least);
+      boolean mostly = RareLabels.areText(column) ? RareLabels.areMost(rows, i, least) : isThin;
       if (mostly && !column.isNumeric() && column.notation().declared()) {
         notes.accept(
             "The column %s was given a type, so its labels are saved and drawn, although most belong to fewer than %s subjects."
                 .formatted(name, least));
       } else if (mostly) {
-        aside.add(
-            column.isNumeric()
-                ? new Unmodelled(column.name(), Unmodelled.Reason.RARE, Optional.empty())
-                : unmodelled.apply(rows, i));
+        Unmodelled rare = new Unmodelled(column.name(), Unmodelled.Reason.RARE, Optional.empty());
+        aside.add(column.isNumeric() ? rare : unmodelled.apply(rows, i));
       } else if (RareLabels.areText(column)) {
         int rare = column.states() - RareLabels.shared(rows, i, least).size();
         if (rare > 0) {
@@ -82,21 +83,16 @@ public record RareColumns(
     int features = rows.width() - (label.isPresent() ? 1 : 0);
     if (aside.size() == features) {
       // Rather than fit nothing, take the mean of the few subjects that there are.
-      aside.removeIf(
-          column ->
-              column.reason() == Unmodelled.Reason.RARE
-                  && Subjects.differ(rows, rows.schema().indexOf(column.name())));
+      Predicate<String> differ = name -> Subjects.differ(rows, rows.schema().indexOf(name));
+      aside.removeIf(own -> own.reason() == Unmodelled.Reason.RARE && differ.test(own.name()));
     }
     aside.forEach(column -> withheld.add("the column " + Messages.quoted(column.name())));
-    if (aside.size() == features && features > 0) {
-      throw new InputException(
-          "fewer than %s subjects hold most values of every column, so there is nothing to fit; %s"
-              .formatted(least, OVERRULING));
-    }
+    String none =
+        "fewer than %s subjects hold most values of every column, so there is nothing to fit; %s";
+    Refuse.when(aside.size() == features && features > 0, none.formatted(least, OVERRULING));
     if (!withheld.isEmpty()) {
-      notes.accept(
-          "Withheld the values that fewer than %s subjects hold: %s. %s."
-              .formatted(least, Messages.listed(withheld), OVERRULING));
+      String note = "Withheld the values that fewer than %s subjects hold: %s. %s.";
+      notes.accept(note.formatted(least, Messages.listed(withheld), OVERRULING));
     }
     return aside.isEmpty() ? rows : TrainingRows.settingAside(rows, aside);
   }
@@ -119,17 +115,10 @@ public record RareColumns(
     return shared.known().selectRows(kept);
   }
 
-  /** For a family that has no probability for a label that it lacks, but takes blanks. */
-  private Table blankRareLabels(Table rows, Optional<String> label) {
-    Table features = label.map(rows.schema()::indexOf).map(rows::withoutColumn).orElse(rows);
-    return underSharedLabels(rows, features).known();
-  }
-
   /** The rows, in which the rare labels of some of their columns count as unseen. */
   private Binding underSharedLabels(Table rows, Table some) {
     Map<String, Column> shared =
         Maps.uniqueIndex(RareLabels.without(some, least).columns(), Column::name);
-    return Binding.of(
-        rows.schema().map(column -> shared.getOrDefault(column.name(), column)), rows);
+    return Binding.of(rows.schema().map(own -> shared.getOrDefault(own.name(), own)), rows);
   }
 }

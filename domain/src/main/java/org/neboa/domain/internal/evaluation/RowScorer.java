@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
@@ -50,23 +51,18 @@ public record RowScorer(
     if (rows.has(INVALID)) {
       int[] valid = Vectors.where(rows.rows(), r -> rows.count(r, INVALID) == 0);
       Scores some = score(rows.select(valid));
-      int[] at = new int[rows.rows()];
-      Arrays.setAll(at, row -> Arrays.binarySearch(valid, row));
+      int[] at = Vectors.ints(rows.rows(), row -> Arrays.binarySearch(valid, row));
       double[] all =
           Vectors.of(at.length, r -> at[r] < 0 ? Double.NEGATIVE_INFINITY : some.logDensity(at[r]));
       return new Scores(all, r -> at[r] < 0 ? Kind.EXACT : some.kind(at[r]), some.error());
     }
-    String effect =
-        model.scoresUnseenLabels()
-            ? "has the probability of a new label"
-            : "scores as rarer than any it has";
-    noteUnseen(rows, "each " + effect);
+    String rarer = "each scores as rarer than any it has";
+    noteUnseen(
+        rows, model.scoresUnseenLabels() ? "each has the probability of a new label" : rarer);
     Completions each = completions(rows, this::canScore);
     Scores scores = scoreKnown(each.table());
-    return new Scores(
-        charged(each.logSums(scores), rows),
-        row -> charges(rows, row) > 0 ? Kind.APPROXIMATE : scores.kind(row),
-        scores.error());
+    IntFunction<Kind> kind = row -> charges(rows, row) > 0 ? Kind.APPROXIMATE : scores.kind(row);
+    return new Scores(charged(each.logSums(scores), rows), kind, scores.error());
   }
 
   /** Log-densities with the blanks filled by best guesses, so that each covers all the columns. */
@@ -83,12 +79,9 @@ public record RowScorer(
       Completions each = completions(rows, this::canScore);
       nats = each.means(explainer.get().surprises(each.table(), engine), this::scoreKnown);
     }
-    for (int row = 0; row < rows.rows(); row++) {
-      if (charges(rows, row) > 0) {
-        for (int i = 0; i < width; i++) {
-          nats[row * width + i] =
-              rows.mark(row, i) == UNSEEN ? -logOfUnseen() : nats[row * width + i];
-        }
+    for (int row : Vectors.where(rows.rows(), r -> charges(rows, r) > 0)) {
+      for (int i : Vectors.where(width, i -> rows.mark(row, i) == UNSEEN)) {
+        nats[row * width + i] = -logOfUnseen();
       }
     }
     return Array.of(Shape.of(rows.rows(), width), nats);
@@ -128,9 +121,7 @@ public record RowScorer(
     return Conditioning.of(model, engine);
   }
 
-  /**
-   * A model that was given rather than fitted knows every valid label, so any other is an error.
-   */
+  /** A model that was given, not fitted, knows every valid label, so any other is an error. */
   private Binding allowed(Binding rows) {
     return provenance.isEmpty() && !model.scoresUnseenLabels() && rows.has(UNSEEN)
         ? Binding.of(model, rows.all().alignedTo(model.schema()))
@@ -138,8 +129,7 @@ public record RowScorer(
   }
 
   /** Bayes' rule, for which each class's model scores the rows once. */
-  private void classes(
-      Classifier classifier, Binding rows, ObjIntConsumer<CellDistribution> visitor) {
+  private void classes(Classifier classifier, Binding rows, ObjIntConsumer<CellDistribution> use) {
     Completions each = completions(rows, this::canScore);
     List<Scores> scores = classifier.scoreClasses(each.table(), engine);
     double[][] logJoint = scores.stream().map(each::logSums).toArray(double[][]::new);
@@ -157,7 +147,7 @@ public record RowScorer(
         throw new CellException(row, label, "the row is impossible under every class");
       }
       Kind kind = exact ? Kind.EXACT : Kind.APPROXIMATE;
-      visitor.accept(WeightedValues.ofStates(Particles.shares(own), kind), row);
+      use.accept(WeightedValues.ofStates(Particles.shares(own), kind), row);
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Interval;
@@ -48,23 +49,19 @@ public record Standing(
   }
 
   static <T> Standing of(List<List<Tested<T>>> seeds, boolean blanks) {
-    List<List<Scores>> scores =
-        Lists.transform(seeds, folds -> Lists.transform(folds, Tested::scores));
+    List<List<Scores>> scores = Lists.transform(seeds, own -> Lists.transform(own, Tested::scores));
     IntFunction<Scores> overSeeds =
         fold -> ComparableScores.meanOfEachRow(Lists.transform(scores, own -> own.get(fold)));
     Evaluation evaluation = ComparableScores.pooled(Vectors.list(seeds.get(0).size(), overSeeds));
     List<Tested<T>> fits = seeds.stream().flatMap(List::stream).toList();
+    DoubleStream each = fits.stream().mapToDouble(fit -> fit.model().maxOverestimate());
     double excess =
-        evaluation.interval().isEmpty()
-            ? Double.POSITIVE_INFINITY
-            : fits.stream().mapToDouble(fit -> fit.model().maxOverestimate()).max().orElseThrow();
+        evaluation.interval().isEmpty() ? Double.POSITIVE_INFINITY : each.max().orElseThrow();
     double bound = evaluation.meanLogDensity() - excess;
-    return new Standing(
-        evaluation,
-        Double.isFinite(bound) ? OptionalDouble.of(bound) : OptionalDouble.empty(),
-        scores.stream().map(ComparableScores::joined).toList(),
-        fits.stream().mapToDouble(Tested::seconds).sum() / seeds.size(),
-        blanks);
+    OptionalDouble proven = DoubleStream.of(bound).filter(Double::isFinite).findAny();
+    List<Scores> bySeed = scores.stream().map(ComparableScores::joined).toList();
+    double seconds = fits.stream().mapToDouble(Tested::seconds).sum() / seeds.size();
+    return new Standing(evaluation, proven, bySeed, seconds, blanks);
   }
 
   /** The best first. Estimates that pass the same exact figures go by their intervals. */

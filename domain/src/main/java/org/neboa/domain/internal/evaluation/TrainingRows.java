@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
@@ -21,22 +22,17 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.domain.internal.frameworks.mixing.PerClass;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 public record TrainingRows(Table table, OptionalInt label) {
   /** Sets aside the columns that are blank in every row. Samples leave them blank too. */
   public static Table withoutEmptyColumns(Table given, Consumer<String> notes) {
-    List<String> empty =
-        IntStream.range(0, given.width())
-            .filter(i -> given.rows() > 0 && given.known(i).findAny().isEmpty())
-            .mapToObj(given.schema().names()::get)
-            .toList();
+    List<String> empty = names(given, i -> given.rows() > 0 && given.known(i).findAny().isEmpty());
     if (empty.isEmpty()) {
       return given;
     }
-    if (empty.size() == given.width()) {
-      throw new InputException("every column is empty, so there is nothing to fit");
-    }
+    Refuse.when(empty.size() == given.width(), "every column is empty, so there is nothing to fit");
     notes.accept(
         "Left out the columns that are blank in every row: " + Messages.listed(empty) + ".");
     Function<String, Unmodelled> blank =
@@ -65,15 +61,12 @@ public record TrainingRows(Table table, OptionalInt label) {
       return new TrainingRows(reader.read(given), OptionalInt.empty());
     }
     int index = given.schema().indexOf(label.get());
-    if (given.width() < 2) {
-      throw new InputException("the table has no column besides the label");
-    }
+    Refuse.when(given.width() < 2, "the table has no column besides the label");
     Table classes = ColumnTypes.asStates(given.selectColumns(index), "a label");
     requireFewLabels(classes, Column.MAX_LABELS, "a label");
     Table features = reader.read(given.withoutColumn(index));
-    return new TrainingRows(
-        features.withColumn(index, classes.schema().columns().get(0), classes.column(0)),
-        OptionalInt.of(index));
+    Table all = features.withColumn(index, classes.schema().columns().get(0), classes.column(0));
+    return new TrainingRows(all, OptionalInt.of(index));
   }
 
   public Model fit(Estimator estimator, Table rows, FitContext context) {
@@ -91,19 +84,19 @@ public record TrainingRows(Table table, OptionalInt label) {
     }
     boolean shown = table.schema().named() || byType.size() > 1;
     StringJoiner text = new StringJoiner("; ", table + ": ", "");
-    byType.forEach(
-        (type, names) ->
-            text.add(
-                names.size() + " " + type + (shown ? " (" + Messages.listed(names) + ")" : "")));
+    Function<List<String>, String> list = all -> shown ? " (" + Messages.listed(all) + ")" : "";
+    byType.forEach((type, names) -> text.add(names.size() + " " + type + list.apply(names)));
     return text.toString();
   }
 
   /** The columns of numbers that have one value throughout. */
   public List<String> constants() {
-    return IntStream.range(0, table.width())
-        .filter(i -> table.rows() > 1 && !table.schema().columns().get(i).hasStates())
-        .filter(i -> table.known(i).distinct().limit(2).count() == 1)
-        .mapToObj(table.schema().names()::get)
-        .toList();
+    IntPredicate isNumber = i -> table.rows() > 1 && !table.schema().columns().get(i).hasStates();
+    return names(table, isNumber.and(i -> table.known(i).distinct().limit(2).count() == 1));
+  }
+
+  private static List<String> names(Table table, IntPredicate test) {
+    List<String> all = table.schema().names();
+    return IntStream.range(0, all.size()).filter(test).mapToObj(all::get).toList();
   }
 }

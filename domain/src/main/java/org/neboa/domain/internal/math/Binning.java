@@ -3,10 +3,8 @@ package org.neboa.domain.internal.math;
 import java.util.Arrays;
 
 /**
- * The bins of a histogram. Each mark has one: for labels that label, and for numbers those up to
- * the mark. Then comes a bin for all other values, and last one for blanks.
- *
- * @param marks in ascending order
+ * The bins of a histogram. Each of the ascending marks has one: for labels that label, and for
+ * numbers those up to the mark. Then comes a bin for all other values, and last one for blanks.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Binning(boolean ofLabels, double[] marks) {

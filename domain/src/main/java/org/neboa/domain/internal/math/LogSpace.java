@@ -19,8 +19,7 @@ public final class LogSpace {
 
   public static double add(double a, double b) {
     double larger = Math.max(a, b);
-    return Double.isInfinite(larger)
-        ? larger
-        : larger + Math.log1p(Math.exp(Math.min(a, b) - larger));
+    double gap = Math.min(a, b) - larger;
+    return Double.isInfinite(larger) ? larger : larger + Math.log1p(Math.exp(gap));
   }
 }

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.math;
 
 /** A matrix, given by a function of its two indices. */
-@FunctionalInterface
 public interface MatrixEntries {
   double at(int row, int column);
 }

@@ -26,9 +26,7 @@ public enum NearestNeighbours {
 
   /**
    * Each point's distance to the k-th nearest of some others, over its coordinates that are not
-   * NaN.
-   *
-   * @param skipsSameIndex whether point i passes over the other point i
+   * NaN. With {@code skipsSameIndex}, point i passes over the other point i.
    */
   public double[] distances(float[][] points, float[][] others, int k, boolean skipsSameIndex) {
     double[] found = new double[points[0].length];

@@ -12,11 +12,10 @@ import org.neboa.api.tensor.Tensor;
  * rows that are observed almost whole.
  */
 public record UnobservedWeights(double floor) {
+  private static final String HELP =
+      "training weighs a row as if at least this share of it were unobserved";
   public static final Setting<Double> FLOOR =
-      Setting.share(
-              "unobserved-floor",
-              "training weighs a row as if at least this share of it were unobserved")
-          .byDefault(0.0);
+      Setting.share("unobserved-floor", HELP).byDefault(0.0);
 
   public static final UnobservedWeights UNBIASED = new UnobservedWeights(0);
 

@@ -110,4 +110,20 @@ public final class Vectors {
         .mapToInt(i -> i)
         .toArray();
   }
+
+  /** Two sums run side by side, since each addition waits for the one before. */
+  public static double dot(double[] a, double[] b) {
+    double even = 0;
+    double odd = a.length % 2 == 0 ? 0 : a[a.length - 1] * b[a.length - 1];
+    for (int i = 0; i + 1 < a.length; i += 2) {
+      even += a[i] * b[i];
+      odd += a[i + 1] * b[i + 1];
+    }
+    return even + odd;
+  }
+
+  /** The entries at some indices. */
+  public static double[] at(double[] values, int[] indices) {
+    return of(indices.length, i -> values[indices[i]]);
+  }
 }

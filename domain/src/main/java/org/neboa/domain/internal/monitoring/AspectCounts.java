@@ -19,10 +19,7 @@ import org.neboa.domain.internal.math.Vectors;
 
 /** One aspect of the rows, counted at the fit and in a batch, and tested for a change. */
 record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram before, Histogram now) {
-  /**
-   * The strongest of an aspect's tests, and the log of its p-value with Bonferroni's allowance for
-   * their number.
-   */
+  /** An aspect's strongest test, and its log p-value with Bonferroni's allowance for the rest. */
   record Change(AspectCounts of, ShareChange test, double logP) {}
 
   boolean hasBinsOf(AspectCounts other) {
@@ -80,9 +77,8 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
   private String name(int bin) {
     boolean ofLabels = before.bins().ofLabels();
     if (bin >= marks().length) {
-      return bin > marks().length
-          ? "blank"
-          : ofLabels ? "rare or new values" : aspect == ROWS ? "lower" : "higher";
+      String others = ofLabels ? "rare or new values" : aspect == ROWS ? "lower" : "higher";
+      return bin > marks().length ? "blank" : others;
     }
     if (aspect != VALUES) {
       return (aspect == ROWS ? "from " : "up to ") + nats(bin);

@@ -17,8 +17,10 @@ import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.evaluation.RowScorer;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * What a fit remembers besides the model: how its held-out rows scored, some rows that the model
@@ -36,6 +38,9 @@ public final class Baseline {
   /** Histograms are counted on at most this many cells. */
   private static final int MOST_CELLS = 4_000_000;
 
+  /** Those of the {@link AnomalyScale}. A file that has none was scored with 0 and 1. */
+  private static final String WEIGHTS = "anomaly_weights";
+
   private final Named<Array> arrays;
   private final Optional<OutlierMeasures> heldOut;
   private final SampledNeighbours neighbours;
@@ -51,10 +56,7 @@ public final class Baseline {
     this.calibration = ClassCalibration.restore(arrays, classes);
   }
 
-  /**
-   * {@link #NONE} if too few rows were held out. It has no value that fewer subjects hold than are
-   * given.
-   */
+  /** {@link #NONE} if too few rows were held out. No value in it has fewer subjects than given. */
   public static Baseline of(Model model, HeldOutRows heldOut, int leastSubjects) {
     try {
       return measured(model, heldOut, leastSubjects);
@@ -87,12 +89,12 @@ public final class Baseline {
       Binding rows = Binding.of(own.schema(), RareLabels.pooled(part.rows(), schema));
       each.add(OutlierMeasures.of(part.scorer(), drawn, explained, rows));
     }
-    return restore(
+    Named<Array> measures =
         OutlierMeasures.toArrays(each, explained)
             .with(neighbours.toArrays())
-            .with(Histogram.toArrays(Histogram.ofColumns(values, seed)))
-            .with(ClassCalibration.of(parts).toArrays()),
-        model);
+            .with(WEIGHTS, Array.vector(1, 2));
+    Named<Array> histograms = Histogram.toArrays(Histogram.ofColumns(values, seed));
+    return restore(measures.with(histograms).with(ClassCalibration.of(parts).toArrays()), model);
   }
 
   /** From a model's file, which may have been tampered with. */
@@ -132,33 +134,29 @@ public final class Baseline {
   }
 
   OutlierMeasures heldOut() {
-    if (heldOut.isEmpty()) {
-      throw new InputException(
-          "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
-    }
+    Refuse.when(
+        heldOut.isEmpty(),
+        "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
     return heldOut.get();
   }
 
   List<Histogram> histograms() {
-    if (histograms.isEmpty()) {
-      throw new InputException(
-          "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles, and with the orderings that will score");
-    }
+    Refuse.when(
+        histograms.isEmpty(),
+        "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles, and with the orderings that will score");
     return histograms;
   }
 
   synchronized AnomalyScale scale() {
-    if (scale == null) {
-      scale = new AnomalyScale(heldOut());
-    }
+    Array weights = arrays.has(WEIGHTS) ? arrays.get(WEIGHTS) : Array.vector(0, 1);
+    requireIntact(weights.shape().equals(Shape.of(2)));
+    scale = scale == null ? new AnomalyScale(heldOut(), weights.toDoubles()) : scale;
     return scale;
   }
 
   /** For a part that is being restored. */
   static void requireIntact(boolean fits) {
-    if (!fits) {
-      throw new InputException("the model is damaged: its held-out arrays do not fit its columns");
-    }
+    Refuse.when(!fits, "the model is damaged: its held-out arrays do not fit its columns");
   }
 
   private static double percentile(double loss, double[] usual) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ToDoubleFunction;
 import org.hipparchus.util.FastMath;
@@ -60,10 +61,9 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
         part.scorer().conditionals(part.scorer().filled(rows), label, keep);
       }
     }
+    int n = truth.size();
     ToDoubleFunction<ClassCalibration> loss =
-        tried ->
-            -Vectors.sum(
-                truth.size(), r -> Math.log(tried.softened(probabilities.get(r))[truth.get(r)]));
+        own -> -Vectors.sum(n, r -> Math.log(own.softened(probabilities.get(r))[truth.get(r)]));
     ClassCalibration plain = onGrid(List.of(), loss);
     if (loss.applyAsDouble(NONE) - loss.applyAsDouble(plain) <= LEAST_GAIN) {
       return NONE;
@@ -79,12 +79,10 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     for (int step = 0; step < OFFSET_STEPS; step++) {
       ClassCalibration last = new ClassCalibration(slope, bend, found);
       List<double[]> expected = probabilities.stream().map(last::softened).toList();
-      IntFunction<Double> offset =
-          c ->
-              last.offsets.get(c)
-                  + Math.log1p(Collections.frequency(truth, c))
-                  - Math.log1p(expected.stream().mapToDouble(p -> p[c]).sum());
-      found = Vectors.list(found.size(), offset);
+      IntToDoubleFunction total = c -> expected.stream().mapToDouble(p -> p[c]).sum();
+      IntFunction<Double> raised =
+          c -> last.offsets.get(c) + Math.log1p(Collections.frequency(truth, c));
+      found = Vectors.list(found.size(), c -> raised.apply(c) - Math.log1p(total.applyAsDouble(c)));
     }
     return found;
   }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -18,6 +19,7 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.math.Binning;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * A batch's counts beside a {@link Baseline}'s: of each column, of each column's surprise, and of
@@ -32,9 +34,7 @@ public record DriftCounts(List<AspectCounts> aspects) {
 
   public static DriftCounts of(Baseline baseline, RowScorer scorer, Binding rows) {
     List<Histogram> histograms = baseline.histograms();
-    if (rows.rows() == 0) {
-      throw new InputException("there are no rows to compare");
-    }
+    Refuse.when(rows.rows() == 0, "there are no rows to compare");
     List<Column> columns = rows.schema().columns();
     OutlierMeasures usual = baseline.heldOut();
     OutlierMeasures batch = baseline.measure(scorer, rows, false);
@@ -54,11 +54,8 @@ public record DriftCounts(List<AspectCounts> aspects) {
 
   private static AspectCounts ofMeasure(
       Optional<Column> column, Shift.Aspect aspect, double[] usual, double[] batch) {
-    double[] cuts =
-        Arrays.stream(aspect == ROWS ? LOSS_QUANTILES : SURPRISE_QUANTILES)
-            .map(share -> LogSurvival.quantile(usual, share) + MARGIN)
-            .distinct()
-            .toArray();
+    DoubleStream shares = Arrays.stream(aspect == ROWS ? LOSS_QUANTILES : SURPRISE_QUANTILES);
+    double[] cuts = shares.map(q -> LogSurvival.quantile(usual, q) + MARGIN).distinct().toArray();
     Binning bins = new Binning(false, cuts);
     return new AspectCounts(column, aspect, Histogram.of(bins, usual), Histogram.of(bins, batch));
   }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -17,11 +16,7 @@ import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Binning;
 import org.neboa.domain.internal.math.Vectors;
 
-/**
- * Counts of one column or measure in fixed bins.
- *
- * @param sum of the known values
- */
+/** Counts of one column or measure in fixed bins, and the sum of its known values. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 record Histogram(Binning bins, long[] counts, double sum) {
   private static final String ARRAY = "histograms";
@@ -141,10 +136,8 @@ record Histogram(Binning bins, long[] counts, double sum) {
     }
     double[] inner =
         Arrays.stream(QUANTILES).map(q -> sorted[(int) (q * sorted.length)]).map(shown).toArray();
-    DoubleStream masses =
-        IntStream.range(1, inner.length)
-            .filter(i -> inner[i] == inner[i - 1])
-            .mapToDouble(i -> Math.nextDown(inner[i]));
+    int[] repeats = Vectors.where(inner.length, i -> i > 0 && inner[i] == inner[i - 1]);
+    DoubleStream masses = Arrays.stream(repeats).mapToDouble(i -> Math.nextDown(inner[i]));
     double low = Math.nextDown(shown.applyAsDouble(sorted[0]));
     double high = shown.applyAsDouble(sorted[sorted.length - 1]);
     DoubleStream all = Streams.concat(Arrays.stream(inner), masses, DoubleStream.of(low, high));

@@ -2,12 +2,12 @@ package org.neboa.domain.internal.monitoring;
 
 import static org.neboa.api.tensor.DType.FLOAT32;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.Explainer;
 import org.neboa.api.Model;
 import org.neboa.api.internal.binding.Binding;
@@ -34,10 +34,7 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
   /** In nats, the surprise of a number that its column cannot hold, such as 2 among bits. */
   private static final double IMPOSSIBLE = 30;
 
-  /**
-   * @param explained whether to ask the model for surprises; if not, only a value that it cannot
-   *     hold has one
-   */
+  /** Unless {@code explained}, only a value that the model cannot hold has a surprise. */
   static OutlierMeasures of(
       RowScorer scorer, SampledNeighbours neighbours, boolean explained, Binding rows) {
     int D = rows.schema().width();
@@ -77,16 +74,12 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     return saved.has(name) ? saved.get(name).toDoubles() : new double[Shape.of(rows, each).size()];
   }
 
-  /**
-   * All the parts' rows go in the order of their log-densities, as the first release saved them.
-   */
+  /** The parts' rows go in the order of their log-densities, as the first release saved them. */
   static Named<Array> toArrays(List<OutlierMeasures> parts, boolean explained) {
     record Row(OutlierMeasures part, int r) {}
-    List<Row> rows =
-        parts.stream()
-            .flatMap(part -> IntStream.range(0, part.rows()).mapToObj(r -> new Row(part, r)))
-            .sorted(Comparator.comparingDouble(row -> -row.part.losses[row.r]))
-            .toList();
+    List<Row> rows = new ArrayList<>();
+    parts.forEach(part -> rows.addAll(Vectors.list(part.rows(), r -> new Row(part, r))));
+    rows.sort(Comparator.comparingDouble(row -> -row.part.losses[row.r]));
     double[] scores = rows.stream().mapToDouble(row -> -row.part.losses[row.r]).toArray();
     double[] distances = rows.stream().mapToDouble(row -> row.part.distances[row.r]).toArray();
     double[] cells = rows.stream().flatMapToDouble(row -> row.part.surprisesIn(row.r)).toArray();

@@ -14,10 +14,7 @@ import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.codecs.Microaggregation;
 
-/**
- * Training rows under a model's columns, with what may be saved of each value: itself, or a mean of
- * several subjects'.
- */
+/** Training rows, with what may be saved of each value: itself, or a mean of several subjects'. */
 final class PublishableValues {
   final Table rows;
   final Schema model;
@@ -55,10 +52,9 @@ final class PublishableValues {
   Optional<DoubleUnaryOperator> shown(int column) {
     Column own = model.columns().get(column);
     Spelling spelling = model.layout().spellings().get(own.name());
+    boolean isWhole = own.type() == Column.Type.INTEGER || own.notation().time().isPresent();
     DoubleUnaryOperator rounding =
-        own.type() == Column.Type.INTEGER || own.notation().time().isPresent()
-            ? Math::rint
-            : spelling == null ? x -> x : spelling::round;
+        isWhole ? Math::rint : spelling == null ? x -> x : spelling::round;
     return Optional.ofNullable(numbers.get(column)).map(groups -> x -> groups.mean(x, rounding));
   }
 }

@@ -15,8 +15,8 @@ import org.neboa.domain.internal.math.NearestNeighbours;
  * Rows that a model drew, as standardised numbers. They stand in for its training rows, which a
  * saved model should not hold.
  *
- * @param scales each column's mean, and then the inverse of its deviation, as {@code [2,D]}. That
- *     is 0 for a column that does not count
+ * @param scales each column's mean, and then the inverse of a quarter of its range, as {@code
+ *     [2,D]}. That is 0 for a column that does not count
  * @param points as {@code [n,D]}
  */
 record SampledNeighbours(Array scales, Array points) {
@@ -28,9 +28,7 @@ record SampledNeighbours(Array scales, Array points) {
   private static final int DRAWN = 2048;
   private static final int MOST_COLUMNS = 256;
 
-  /**
-   * A column whose deviation is a smaller part of its mean than this is constant but for rounding.
-   */
+  /** A column whose range is a smaller part of its mean is constant but for rounding. */
   private static final double LEAST_SPREAD = 1e-9;
 
   /** None for a table of labels or bits, or a very wide one. */
@@ -43,11 +41,12 @@ record SampledNeighbours(Array scales, Array points) {
     for (int i = 0; i < D; i++) {
       double[] known = train.means(i, train.rows).toArray();
       double mean = StatUtils.mean(known);
-      double deviation = Math.sqrt(StatUtils.populationVariance(known));
+      // By its deviation, a column that is nearly always the same would outweigh the others.
+      double spread = (StatUtils.max(known) - StatUtils.min(known)) / 4;
       boolean counts =
-          model.schema().columns().get(i).isNumeric() && deviation > LEAST_SPREAD * Math.abs(mean);
+          model.schema().columns().get(i).isNumeric() && spread > LEAST_SPREAD * Math.abs(mean);
       scales[i] = counts ? mean : 0;
-      scales[D + i] = counts ? 1 / deviation : 0;
+      scales[D + i] = counts ? 1 / spread : 0;
     }
 
     Table drawn = model.sample(DRAWN, seed, engine);

@@ -25,17 +25,13 @@ record ShareChange(String property, long hitsBefore, long rowsBefore, long hitsN
       return new ShareChange(property, missesBefore, rowsBefore, rowsNow - hitsNow, rowsNow).logP();
     }
     long hits = hitsBefore + hitsNow;
-    double logFirst =
-        logChoose(rowsNow, hitsNow)
-            + logChoose(rowsBefore, hitsBefore)
-            - logChoose(rowsNow + rowsBefore, hits);
+    double logWays = logChoose(rowsNow, hitsNow) + logChoose(rowsBefore, hitsBefore);
+    double logFirst = logWays - logChoose(rowsNow + rowsBefore, hits);
     double sum = 1;
     double term = 1;
     for (long k = hitsNow; k < Math.min(hits, rowsNow) && term > 1e-12 * sum; k++) {
-      term *=
-          (double) (hits - k)
-              * (double) (rowsNow - k)
-              / ((k + 1.0) * (double) (rowsBefore - hits + k + 1));
+      double below = (k + 1.0) * (double) (rowsBefore - hits + k + 1);
+      term *= (double) (hits - k) * (double) (rowsNow - k) / below;
       sum += term;
     }
     return Math.min(0, Math.log(2 * sum) + logFirst);

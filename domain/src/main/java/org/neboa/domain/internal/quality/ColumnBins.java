@@ -64,8 +64,7 @@ public final class ColumnBins {
 
   private String brief(double number) {
     String text = column.spell(number);
-    return text.length() > 10 && column.notation().time().isEmpty()
-        ? String.format(Locale.ROOT, "%.4g", number)
-        : text;
+    boolean isLong = text.length() > 10 && column.notation().time().isEmpty();
+    return isLong ? String.format(Locale.ROOT, "%.4g", number) : text;
   }
 }

@@ -15,6 +15,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.domain.internal.trees.Bins;
 import org.neboa.domain.internal.trees.BoostedTrees;
+import org.neboa.domain.internal.trees.Holders;
 import org.neboa.domain.internal.trees.TreeLearner;
 
 /** How well boosted trees tell two samples apart, on rows that they were not fitted to. */
@@ -45,10 +46,14 @@ final class Detector {
       int[] tested = RowGroups.members(foldOf, fold);
       int leafRows = Math.min(LEAF_ROWS, 1 + fitted.length / 8);
       TreeLearner.Limits limits = new TreeLearner.Limits(DEPTH, leafRows, 0, FEATURE_SHARE);
-      BoostedTrees.Schedule schedule = new BoostedTrees.Schedule(TREES, RATE, limits);
+      BoostedTrees.Schedule schedule =
+          new BoostedTrees.Schedule(true, TREES, RATE, features.length);
+      TreeLearner learner = new TreeLearner(features, limits, Holders.ANY);
+      BoostedTrees.Rows rows =
+          new BoostedTrees.Rows(isOther, new double[all.rows()], fitted, new int[0]);
       double[] scores =
-          BoostedTrees.fit(features, isOther, fitted, schedule, randomness.branch(fold))
-              .scores(features, all.rows());
+          BoostedTrees.fit(learner, rows, schedule, randomness.branch(fold))
+              .scores(features, rows.start());
       double[] inFold = Arrays.stream(tested).mapToDouble(row -> scores[row]).toArray();
       int reals = (int) Arrays.stream(tested).filter(row -> row < real.rows()).count();
       double[] ofReal = Arrays.copyOf(inFold, reals);

@@ -8,7 +8,6 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
@@ -74,11 +73,10 @@ record Leaks(MatchedTables tables, Table strangers, int subjects) {
     int rows = tables.synthetic().rows();
     int checks = train.width() + tables.withheld().size();
     // Subjects share a value in pairs, so the training rows count half.
+    boolean isUnique = usual == 0 && chanceOfEach.isPresent();
     double ofSubjects =
-        usual == 0 && chanceOfEach.isPresent()
-            ? 0
-            : ChanceLimits.shareLimit(usual, (subjects + 1) / 2, rows, checks);
-    double rare = (double) IntStream.range(0, values.length).filter(isRare).count();
+        isUnique ? 0 : ChanceLimits.shareLimit(usual, (subjects + 1) / 2, rows, checks);
+    double rare = Vectors.where(values.length, isRare).length;
     double ofStandIns = ChanceLimits.countLimit(chanceOfEach.orElse(0) * rare, rows, checks);
     double drawn = share(places(cells.apply(tables.synthetic()), values), isRare);
     return new Finding(List.of(name), drawn, real, Math.max(ofSubjects, ofStandIns));
@@ -86,9 +84,7 @@ record Leaks(MatchedTables tables, Table strangers, int subjects) {
 
   /** Each cell's index among the training values, or -1. */
   private static int[] places(double[] cells, double[] values) {
-    return Arrays.stream(cells)
-        .mapToInt(cell -> Math.max(-1, Arrays.binarySearch(values, cell)))
-        .toArray();
+    return Vectors.ints(cells.length, i -> Math.max(-1, Arrays.binarySearch(values, cells[i])));
   }
 
   private static double share(int[] places, IntPredicate counts) {

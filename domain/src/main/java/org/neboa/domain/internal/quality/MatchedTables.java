@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -54,21 +54,19 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
       }
     }
     if (columns.isEmpty()) {
+      Function<Table, String> names = table -> Messages.listed(table.schema().names());
       throw new InputException(
           "the three tables share no column: the training rows have %s; the held-out rows %s; the synthetic rows %s"
-              .formatted(
-                  Messages.listed(original.names()),
-                  Messages.listed(heldOut.schema().names()),
-                  Messages.listed(synthetic.schema().names())));
+              .formatted(names.apply(train), names.apply(heldOut), names.apply(synthetic)));
     }
     Schema shared = Schema.of(columns.toArray(Column[]::new));
-    BiFunction<Table, Integer, Table> matched =
-        (table, which) ->
-            Table.computed(
-                    shared, table.rows(), (row, i) -> cells.get(i).get(which).applyAsDouble(row))
-                .with(fingerprints(table, original));
-    return new MatchedTables(
-        original, matched.apply(train, 0), matched.apply(heldOut, 1), matched.apply(synthetic, 2));
+    Table[] all = {train, heldOut, synthetic};
+    for (int k = 0; k < all.length; k++) {
+      int which = k;
+      Table.Cells coded = (row, i) -> cells.get(i).get(which).applyAsDouble(row);
+      all[k] = Table.computed(shared, all[k].rows(), coded).with(fingerprints(all[k], original));
+    }
+    return new MatchedTables(original, all[0], all[1], all[2]);
   }
 
   /** The training columns that one of the other tables lacks. */
@@ -79,15 +77,11 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
 
   /** The training file's identifiers and free text. */
   List<Unmodelled> withheld() {
-    return original.layout().unmodelled().stream()
-        .filter(column -> column.reason() != Unmodelled.Reason.EMPTY)
-        .toList();
+    List<Unmodelled> all = original.layout().unmodelled();
+    return all.stream().filter(column -> column.reason() != Unmodelled.Reason.EMPTY).toList();
   }
 
-  /**
-   * A table that was read by itself, or drawn, may have ordinary cells where the training rows have
-   * none.
-   */
+  /** A table read by itself, or drawn, may have ordinary cells where training rows have none. */
   private static Fingerprints fingerprints(Table table, Schema train) {
     Map<String, IntToDoubleFunction> withheld = new HashMap<>(table.fingerprints().withheld());
     for (Unmodelled column : train.layout().unmodelled()) {
@@ -165,17 +159,15 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
         return Double.isFinite(value) ? value : WORD;
       }
       List<String> alike = byMeaning.getOrDefault(meaning(text), List.of());
-      return labels.computeIfAbsent(
-          alike.size() == 1 ? alike.get(0) : text, unseen -> labels.size());
+      return labels.computeIfAbsent(alike.size() == 1 ? alike.get(0) : text, key -> labels.size());
     }
 
     /** Other tools write 501 for 00501, 1.0 for 1, and TRUE for True. */
     private String meaning(String label) {
       double value = number.applyAsDouble(label);
       // Past 15 digits, different codes may have the same float64.
-      return Double.isNaN(value) || label.length() > 15
-          ? Matching.fold(label)
-          : Messages.number(value);
+      boolean isText = Double.isNaN(value) || label.length() > 15;
+      return isText ? Matching.fold(label) : Messages.number(value);
     }
   }
 }

@@ -10,10 +10,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
-import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
@@ -21,6 +19,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** Runs every check, each on as many rows as its cost allows. */
@@ -76,10 +75,8 @@ public final class QualityChecks {
 
   /** Rows in random order, so that the first of them are a smaller sample. */
   private Table sample(Table rows, String role) {
-    if (rows.rows() < FEWEST_ROWS) {
-      throw new InputException(
-          "the checks need at least %s %s rows, not %s".formatted(FEWEST_ROWS, role, rows.rows()));
-    }
+    String few = "the checks need at least %s %s rows, not %s";
+    Refuse.when(rows.rows() < FEWEST_ROWS, few.formatted(FEWEST_ROWS, role, rows.rows()));
     int[] shuffled = randomness.branch(role).permutation(rows.rows());
     return rows.selectRows(Arrays.copyOf(shuffled, Math.min(shuffled.length, most(DISTANCE_ROWS))));
   }
@@ -93,8 +90,8 @@ public final class QualityChecks {
 
   /** How many independent rows would vary as much, if a subject's rows are alike (Kish 1965). */
   private static int effectiveRows(Table rows) {
-    ValueCounts subjects =
-        new ValueCounts(IntStream.range(0, rows.rows()).mapToDouble(rows.fingerprints()::subject));
+    double[] keys = Vectors.of(rows.rows(), rows.fingerprints()::subject);
+    ValueCounts subjects = new ValueCounts(Arrays.stream(keys));
     return (int) Math.round(Math.pow(rows.rows(), 2) / StatUtils.sumSq(subjects.counts));
   }
 
@@ -122,16 +119,14 @@ public final class QualityChecks {
 
     NearestRows nearest = new NearestRows(train.head(most(NEIGHBOUR_ROWS)), heldOut);
     if (tables.train().rows() > most(NEIGHBOUR_ROWS)) {
-      cautions.add(
-          "Near copies were looked for among only %s of the %s training rows."
-              .formatted(most(NEIGHBOUR_ROWS), tables.train().rows()));
+      String note = "Near copies were looked for among only %s of the %s training rows.";
+      cautions.add(note.formatted(most(NEIGHBOUR_ROWS), tables.train().rows()));
     }
     List<NearestRows.Distances> drawn = nearest.of(synthetic.head(QUERY_ROWS));
     List<NearestRows.Distances> real = nearest.ofHeldOut(QUERY_ROWS);
     int inSet = effectiveRows(heldOut.head(nearest.setSize()));
-    double mostNearer = 0.5 + ChanceLimits.nearerMargin(inSet, drawn.size());
-    Finding nearer =
-        Finding.ofRows(NearestRows.nearer(drawn), NearestRows.nearer(real), mostNearer);
+    double limit = 0.5 + ChanceLimits.nearerMargin(inSet, drawn.size());
+    Finding nearer = Finding.ofRows(NearestRows.nearer(drawn), NearestRows.nearer(real), limit);
     double realClose = NearestRows.close(real, real);
     int asked = effectiveRows(heldOut.head(real.size()));
     double mostClose = ChanceLimits.shareLimit(realClose, asked, drawn.size(), 1);
@@ -152,10 +147,9 @@ public final class QualityChecks {
   private Finding copies() {
     Copies copies = new Copies(tables.train());
     double usual = copies.shareWithinTraining();
-    if (copies.areAll(tables.heldOut()) && usual < 1) {
-      throw new InputException(
-          "the held-out rows are the training rows; give real rows that the generator has not seen");
-    }
+    Refuse.when(
+        copies.areAll(tables.heldOut()) && usual < 1,
+        "the held-out rows are the training rows; give real rows that the generator has not seen");
 
     double real = copies.shareOf(yardstick);
     if (real > ChanceLimits.shareLimit(usual, trainSubjects, heldOutSubjects, 1)) {
@@ -233,9 +227,8 @@ public final class QualityChecks {
             "The held-out rows can themselves be told from the training rows, so they are a poor yardstick. Split the real rows at random.");
       }
       if (subjects < FEW_ROWS) {
-        cautions.add(
-            "With only %s in the smallest table, only large faults show."
-                .formatted(subjects < rows ? "about " + subjects + " subjects" : rows + " rows"));
+        String size = subjects < rows ? "about " + subjects + " subjects" : rows + " rows";
+        cautions.add("With only " + size + " in the smallest table, only large faults show.");
       }
       return Finding.ofRows(
           auc.applyAsDouble(synthetic), real, Math.min(1, (drifted ? real : 0.5) + margin));

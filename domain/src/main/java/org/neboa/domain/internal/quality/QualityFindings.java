@@ -60,10 +60,8 @@ public record QualityFindings(
   private String likeness() {
     double auc = detector.synthetic();
     if (detector.fails()) {
-      String words =
-          auc < SLIGHT
-              ? "differ slightly from real ones"
-              : auc < PLAIN ? "can be told from real ones" : "are easy to tell from real ones";
+      String plain = auc < PLAIN ? "can be told from real ones" : "are easy to tell from real ones";
+      String words = auc < SLIGHT ? "differ slightly from real ones" : plain;
       return "The synthetic rows %s: shown one of each, a detector picks the real row %s of the time."
           .formatted(words, percent(auc));
     }
@@ -74,10 +72,9 @@ public record QualityFindings(
 
   private String copying() {
     long count = Math.round(copies.synthetic() * syntheticRows);
+    String shares = percent(copies.synthetic()) + ", against " + percent(copies.heldOut());
     String counted =
-        "%s of %s are exact copies (%s, against %s of held-out rows)"
-            .formatted(
-                count, syntheticRows, percent(copies.synthetic()), percent(copies.heldOut()));
+        count + " of " + syntheticRows + " are exact copies (" + shares + " of held-out rows)";
     if (copies.fails()) {
       return "They repeat training rows: " + counted + ".";
     }

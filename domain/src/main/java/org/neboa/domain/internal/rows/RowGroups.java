@@ -48,9 +48,7 @@ public final class RowGroups {
   /** A table of the rows that a function gives for each index. */
   public static Table generated(Schema schema, int count, IntFunction<double[]> row) {
     Table.Builder result = new Table.Builder(schema, count);
-    for (int r = 0; r < count; r++) {
-      result.add(row.apply(r));
-    }
+    IntStream.range(0, count).mapToObj(row).forEach(result::add);
     return result.build();
   }
 

@@ -27,9 +27,8 @@ public record Averaging(double share) {
 
   /** What update t, counted from 1, takes as inputs. */
   public Named<Array> inputs(long t) {
-    return share > 0
-        ? Named.of(RATE, Array.scalar(FLOAT64, 1 / (1 + share * (double) (t - 1))))
-        : Named.none();
+    Array rate = Array.scalar(FLOAT64, 1 / (1 + share * (double) (t - 1)));
+    return share > 0 ? Named.of(RATE, rate) : Named.none();
   }
 
   /** Its state after an update that led to these parameters. */

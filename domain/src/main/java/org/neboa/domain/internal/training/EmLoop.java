@@ -19,10 +19,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 
-/**
- * The loop of expectation-maximisation: several starts, each run until it converges, and the best
- * kept.
- */
+/** Expectation-maximisation: several starts, each run until it converges, and the best kept. */
 public record EmLoop(Settings settings, FitContext context) {
   public static final Setting<Integer> RESTARTS =
       Setting.integer("restarts", 1, 10_000, "independent starts, of which the best is kept");
@@ -43,13 +40,11 @@ public record EmLoop(Settings settings, FitContext context) {
   public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
 
   /** An E-step and an M-step. */
-  @FunctionalInterface
   public interface Iterate {
     Iteration from(Named<Array> parameters);
   }
 
   /** A family's whole fit. */
-  @FunctionalInterface
   public interface Fit {
     Model to(Settings settings, Table rows, FitContext context);
   }
@@ -84,9 +79,7 @@ public record EmLoop(Settings settings, FitContext context) {
           best = converged;
           bestScore = own;
         }
-        if (progress.wantsToStop()) {
-          restarts = restart;
-        }
+        restarts = progress.wantsToStop() ? restart : restarts;
       }
     }
     String rows = context.validation().isPresent() ? "validation" : "training";

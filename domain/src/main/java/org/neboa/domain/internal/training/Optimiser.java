@@ -10,10 +10,7 @@ import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 
-/**
- * An update rule over immutable state. Decay is decoupled, and does not apply to vectors, which are
- * biases.
- */
+/** An update rule over immutable state. Decay is decoupled, and spares vectors (the biases). */
 public enum Optimiser {
   /**
    * Adam with decoupled weight decay (Loshchilov and Hutter 2019):

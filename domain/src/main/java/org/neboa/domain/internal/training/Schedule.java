@@ -9,11 +9,8 @@ public enum Schedule {
   COSINE;
 
   /**
-   * The share of the full rate for an update. The rate rises evenly over the warm-up, and the
-   * schedule spans the updates after it.
-   *
-   * @param done the updates already made
-   * @param warmUp a share of the planned updates
+   * The share of the full rate after {@code done} updates. The rate rises evenly over the warm-up,
+   * a share of the planned updates, and the schedule spans the updates after it.
    */
   public double factor(long done, double planned, double warmUp) {
     double rising = Math.floor(warmUp * planned);

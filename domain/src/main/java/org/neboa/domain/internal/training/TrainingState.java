@@ -6,18 +6,13 @@ import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
-/**
- * The state of training between two epochs, or parts of one, which count as epochs here: all that a
- * checkpoint holds.
- */
+/** All that a checkpoint holds, between two epochs. Parts of one count as epochs here. */
 public record TrainingState(
     Named<Array> state, Named<Array> best, List<Double> training, List<Double> validation) {
   public static TrainingState from(Named<Array> saved) {
-    return new TrainingState(
-        saved.under("state/"),
-        saved.under("best/"),
-        Doubles.asList(saved.get("training").toDoubles()),
-        Doubles.asList(saved.get("validation").toDoubles()));
+    List<Double> training = Doubles.asList(saved.get("training").toDoubles());
+    List<Double> validation = Doubles.asList(saved.get("validation").toDoubles());
+    return new TrainingState(saved.under("state/"), saved.under("best/"), training, validation);
   }
 
   public Named<Array> toArrays() {

@@ -1,137 +1,124 @@
 package org.neboa.domain.internal.trees;
 
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Randomness;
 
 /**
- * Grows a regression tree greedily (Breiman, Friedman, Olshen and Stone 1984). A node's rows are
- * summed into a histogram for each feature, and the threshold with the greatest gain parts them:
- *
- * <pre>
- * gain = (sum_L^2 / n_L + sum_R^2 / n_R) / 2, of the targets standardised within the node
- * </pre>
- *
- * <p>That is about the nats by which the split raises a normal likelihood.
+ * Grows trees greedily (Breiman, Friedman, Olshen and Stone 1984). A node's rows are summed into a
+ * {@link Histogram} for each feature, and the threshold with the greatest gain parts them.
  */
 public final class TreeLearner {
   /**
    * When to stop.
    *
+   * @param leastGain in nats
    * @param featureShare the chance that a node tries each feature
    */
   public record Limits(int depth, int leafRows, double leastGain, double featureShare) {}
 
-  private record Split(int feature, int bin, double gain) {}
-
-  private final byte[][] features;
-  private final double[] targets;
+  final byte[][] features;
   private final Limits limits;
-  private final Philox random;
+  private final Holders holders;
+  private final Histogram histogram;
 
-  /** Each node's rows are a run of these. */
-  private final int[] rows;
+  /** What each feature has gained in all the trees so far. */
+  public final double[] gains;
 
-  private final float[] standardised;
-  private final int[] counts = new int[256];
-  private final float[] sums = new float[256];
-  private final int[] splits;
-  private final int[] left;
-  private int nodes = 1;
-
-  private TreeLearner(
-      byte[][] features, double[] targets, int[] rows, Limits limits, Randomness randomness) {
-    long[] key = randomness.seed().toLongs();
+  public TreeLearner(byte[][] features, Limits limits, Holders holders) {
     this.features = features;
-    this.targets = targets;
     this.limits = limits;
-    this.random = new Philox(key[0], key[1]);
-    this.rows = rows.clone();
-    this.standardised = new float[rows.length];
-    this.splits = new int[2 * (rows.length / limits.leafRows) + 1];
-    this.left = new int[splits.length];
+    this.holders = holders;
+    this.histogram = new Histogram(features.length == 0 ? 0 : features[0].length);
+    this.gains = new double[features.length];
   }
 
-  /** A tree for some of the rows. */
-  public static Tree grow(
-      byte[][] features, double[] targets, int[] rows, Limits limits, Randomness randomness) {
-    TreeLearner learner = new TreeLearner(features, targets, rows, limits, randomness);
-    learner.grow(0, 0, rows.length, limits.depth);
-    return new Tree(
-        Arrays.copyOf(learner.splits, learner.nodes), Arrays.copyOf(learner.left, learner.nodes));
+  /** A tree for some of the rows, on some of the features. */
+  public Tree grow(Targets targets, int[] rows, int[] tried, Randomness randomness) {
+    Growth growth = new Growth(targets, rows, tried, randomness);
+    growth.grow(0, 0, rows.length, tried.length == 0 ? 0 : limits.depth);
+    UnaryOperator<int[]> used = all -> Arrays.copyOf(all, growth.nodes);
+    return new Tree(used.apply(growth.splits), used.apply(growth.left), used.apply(growth.nats));
   }
 
-  private void grow(int node, int from, int to, int depth) {
-    Split best = new Split(0, Tree.LEAF, limits.leastGain);
-    if (depth > 0 && to - from >= 2 * limits.leafRows && standardise(from, to)) {
-      for (int feature = 0; feature < features.length; feature++) {
-        double u = (random.bits((long) node * features.length + feature) >>> 11) * 0x1p-53;
-        best = u < limits.featureShare ? improved(best, feature, from, to) : best;
-      }
-    }
-    splits[node] = best.feature << 8 | best.bin;
-    left[node] = best.bin == Tree.LEAF ? node : nodes;
-    if (best.bin != Tree.LEAF) {
-      nodes += 2;
-      int middle = partition(best, from, to);
-      grow(left[node], from, middle, depth - 1);
-      grow(left[node] + 1, middle, to, depth - 1);
-    }
-  }
+  private final class Growth {
+    final Targets targets;
+    final int[] tried;
+    final Philox random;
 
-  /** False if the targets are all alike. */
-  private boolean standardise(int from, int to) {
-    double first = targets[rows[from]];
-    double sum = 0;
-    double squares = 0;
-    for (int i = from; i < to; i++) {
-      double y = targets[rows[i]] - first;
-      sum += y;
-      squares += y * y;
-    }
-    double mean = sum / (to - from);
-    double scale = 1 / Math.sqrt(squares / (to - from) - mean * mean);
-    for (int i = from; i < to; i++) {
-      standardised[i] = (float) ((targets[rows[i]] - first - mean) * scale);
-    }
-    return Double.isFinite(scale);
-  }
+    /** Each node's rows are a run of these. */
+    final int[] rows;
 
-  /** The feature's best split, if it beats the best so far. */
-  private Split improved(Split best, int feature, int from, int to) {
-    byte[] bins = features[feature];
-    for (int i = from; i < to; i++) {
-      int bin = bins[rows[i]] & 0xff;
-      counts[bin]++;
-      sums[bin] += standardised[i];
+    final int[] splits;
+    final int[] left;
+    final int[] nats;
+    int nodes = 1;
+
+    Growth(Targets targets, int[] rows, int[] tried, Randomness randomness) {
+      long[] key = randomness.seed().toLongs();
+      this.targets = targets;
+      this.tried = tried;
+      this.random = new Philox(key[0], key[1]);
+      this.rows = rows.clone();
+      this.splits = new int[2 * (rows.length / limits.leafRows) + 1];
+      this.left = new int[splits.length];
+      this.nats = new int[splits.length];
     }
-    int n = to - from;
-    double sum = 0;
-    for (int bin = 0, below = 0; below < n; bin++) {
-      if (counts[bin] > 0) {
-        below += counts[bin];
-        sum += sums[bin];
-        counts[bin] = 0;
-        sums[bin] = 0;
-        double sizes = 2.0 * below * (n - below);
-        if (Math.min(below, n - below) >= limits.leafRows && sum * sum * n > best.gain * sizes) {
-          best = new Split(feature, bin, sum * sum * n / sizes);
+
+    void grow(int node, int from, int to, int depth) {
+      splits[node] = Tree.LEAF;
+      left[node] = node;
+      // A split that leaves a side too few subjects is looked for again, with larger sides.
+      for (int least = limits.leafRows; depth > 0 && to - from >= 2 * least; least *= 2) {
+        Histogram.Split best = bestSplit(node, from, to, least);
+        if (best.bin() == Tree.LEAF) {
+          return;
+        }
+        int middle = partition(best, from, to);
+        if (holders.suffice(rows, from, middle) && holders.suffice(rows, middle, to)) {
+          gains[best.feature()] += best.gain() * histogram.scale();
+          splits[node] = best.feature() << 8 | best.bin();
+          left[node] = nodes;
+          nats[node] = (int) best.gain();
+          nodes += 2;
+          grow(left[node], from, middle, depth - 1);
+          grow(left[node] + 1, middle, to, depth - 1);
+          return;
         }
       }
     }
-    return best;
-  }
 
-  /** Moves the rows that go left to the front, and gives the index at which the others begin. */
-  private int partition(Split split, int from, int to) {
-    byte[] bins = features[split.feature];
-    int middle = from;
-    for (int i = from; i < to; i++) {
-      int row = rows[i];
-      rows[i] = rows[middle];
-      rows[middle] = row;
-      middle += ((bins[row] & 0xff) - split.bin - 1) >>> 31;
+    Histogram.Split bestSplit(int node, int from, int to, int leastRows) {
+      Histogram.Split best = new Histogram.Split(0, Tree.LEAF, limits.leastGain);
+      if (!histogram.start(targets, rows, from, to)) {
+        return best;
+      }
+      long bits = random.bits(node);
+      // If the chosen features give no split, the others still may.
+      for (int pass = 0; pass < 2 && best.bin() == Tree.LEAF; pass++) {
+        long u = bits;
+        for (int feature : tried) {
+          u = u * 6364136223846793005L + 1;
+          if (((u >>> 11) * 0x1p-53 < limits.featureShare) == (pass == 0)) {
+            best = histogram.improved(best, feature, features[feature], leastRows);
+          }
+        }
+      }
+      return best;
     }
-    return middle;
+
+    /** Moves the rows that go left to the front, and gives the index at which the others begin. */
+    int partition(Histogram.Split split, int from, int to) {
+      byte[] bins = features[split.feature()];
+      int middle = from;
+      for (int i = from; i < to; i++) {
+        int row = rows[i];
+        rows[i] = rows[middle];
+        rows[middle] = row;
+        middle += ((bins[row] & 0xff) - split.bin() - 1) >>> 31;
+      }
+      return middle;
+    }
   }
 }

@@ -72,14 +72,12 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
       Map<Quantity, Named<Array>> actual = results(model, backend);
       List<Finding> found = new ArrayList<>();
       for (Quantity quantity : Quantity.values()) {
-        if (actual.containsKey(quantity)) {
-          double gap =
-              difference(actual.get(quantity), expected.getOrDefault(quantity, Named.none()));
-          String fault = name + "'s " + quantity.label + " on " + backend.label();
-          found.add(Finding.of(spelled(gap), gap <= quantity.tolerance, fault));
-        } else {
-          found.add(Finding.NOT_CHECKED);
-        }
+        Named<Array> ours = actual.get(quantity);
+        Named<Array> theirs = expected.getOrDefault(quantity, Named.none());
+        String fault = name + "'s " + quantity.label + " on " + backend.label();
+        double gap = ours == null ? 0 : difference(ours, theirs);
+        Finding compared = Finding.of(spelled(gap), gap <= quantity.tolerance, fault);
+        found.add(ours == null ? Finding.NOT_CHECKED : compared);
       }
       all.put(backend.label(), found);
     }

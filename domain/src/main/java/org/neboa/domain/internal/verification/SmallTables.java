@@ -10,6 +10,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** Small tables with dependent columns, for families to be verified on. */
@@ -30,10 +31,8 @@ public final class SmallTables {
   public static Named<Table> readableBy(Family family, Settings settings, long seed) {
     Schema mixed = Schema.of(AMOUNT, COUNT, KIND, Column.binary("flag"));
     Named<Table> readable = readable(family, settings, tables(BITS, 3, mixed, seed));
-    if (readable.names().isEmpty()) {
-      throw new InputException(
-          family.name() + " reads none of the built-in tables; give it one with --data");
-    }
+    String none = " reads none of the built-in tables; give it one with --data";
+    Refuse.when(readable.names().isEmpty(), family.name() + none);
     return readable;
   }
 

@@ -50,9 +50,7 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     static final Finding NOT_CHECKED = new Finding("-", Optional.empty());
 
     static Finding of(String shown, boolean holds, String fault) {
-      return holds
-          ? new Finding(shown, Optional.empty())
-          : new Finding(shown + " FAILS", Optional.of(fault));
+      return new Finding(holds ? shown : shown + " FAILS", Optional.of(fault).filter(f -> !holds));
     }
   }
 
@@ -101,15 +99,12 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     Grid grid = Grid.of(narrow.schema(), own -> own.type() == Column.Type.REAL ? REALS : INTEGERS);
     Table rows = grid.jittered(Randomness.of(seed));
     Scores scores = model.score(rows, engine);
-    return new Narrow(normalisation(grid, scores), sampling(model, rows, scores));
-  }
-
-  /** The total probability must be 1 as nearly as its kind claims. */
-  private Finding normalisation(Grid grid, Scores scores) {
     double total = Arrays.stream(grid.masses(scores)).sum();
     String shown = String.format(Locale.ROOT, "%.3f", total);
+    // The total probability must be 1 as nearly as its kind claims.
     boolean holds = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE)).allows(total);
-    return Finding.of(shown, holds, family.name() + "'s probabilities sum to " + total);
+    Finding sum = Finding.of(shown, holds, family.name() + "'s probabilities sum to " + total);
+    return new Narrow(sum, sampling(model, rows, scores));
   }
 
   /** Samples must fall below some levels, in every pair of columns, as often as the scores say. */
@@ -129,11 +124,10 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
         gap = Math.max(gap, Math.abs(share - cells.mapToDouble(r -> weights[r]).sum() / total));
       }
     }
-    boolean hasError = scores.kind() != Kind.EXACT && scores.kind() != Kind.ESTIMATE;
+    boolean isRough = scores.kind() != Kind.EXACT && scores.kind() != Kind.ESTIMATE;
     String shown = String.format(Locale.ROOT, "%.3f", gap);
     String fault = family.name() + "'s samples differ from its scores by a share of " + shown;
-    return Finding.of(
-        shown, gap <= SAMPLE_TOLERANCE * (hasError ? Claim.LOOSEST_FACTOR : 1), fault);
+    return Finding.of(shown, gap <= SAMPLE_TOLERANCE * (isRough ? Claim.LOOSEST_FACTOR : 1), fault);
   }
 
   /** For an autoregressive model, no conditional may read its own cell or a later one. */

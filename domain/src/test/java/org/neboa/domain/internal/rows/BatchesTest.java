@@ -19,13 +19,11 @@ class BatchesTest {
     Function<Batches.Batch, Array> hungry =
         batch -> Shape.of(batch.size(), Shape.MAX_SIZE / 20).rank() == 2 ? batch.rows() : null;
 
-    assertThat(Batches.collect(rows, Batches.bits(FLOAT64), hungry)).isEqualTo(rows.column(0));
+    assertThat(Batches.of(rows, Batches.bits(FLOAT64)).collect(hungry)).isEqualTo(rows.column(0));
     assertThatThrownBy(
             () ->
-                Batches.collect(
-                    rows,
-                    Batches.bits(FLOAT64),
-                    batch -> Array.zeros(FLOAT64, Shape.of(2, Shape.MAX_SIZE))))
+                Batches.of(rows, Batches.bits(FLOAT64))
+                    .collect(batch -> Array.zeros(FLOAT64, Shape.of(2, Shape.MAX_SIZE))))
         .isInstanceOf(Shape.TooLargeException.class);
   }
 }

@@ -43,8 +43,8 @@ class TreesTest {
         }
       }
       Tree stump =
-          TreeLearner.grow(
-              features, y, Vectors.range(90), new TreeLearner.Limits(1, 5, 0, 1), random);
+          new TreeLearner(features, new TreeLearner.Limits(1, 5, 0, 1), Holders.ANY)
+              .grow(Targets.of(y), Vectors.range(90), Vectors.range(3), random);
       assertThat(squaredError(y, stump.leaves(features, 90))).isEqualTo(least);
     }
   }
@@ -58,12 +58,15 @@ class TreesTest {
     double[] u = RANDOM.branch("y").uniforms(n);
     double[] scores =
         BoostedTrees.fit(
-                x,
-                column(n, r -> u[r] < p[r] ? 1 : 0),
-                Vectors.range(10_000),
-                new BoostedTrees.Schedule(30, 0.3, new TreeLearner.Limits(3, 20, 5, 1)),
+                new TreeLearner(x, new TreeLearner.Limits(3, 20, 5, 1), Holders.ANY),
+                new BoostedTrees.Rows(
+                    column(n, r -> u[r] < p[r] ? 1 : 0),
+                    new double[n],
+                    Vectors.range(10_000),
+                    new int[0]),
+                new BoostedTrees.Schedule(true, 30, 0.3, 4),
                 RANDOM)
-            .scores(x, n);
+            .scores(x, new double[n]);
     assertThat(
             IntStream.range(10_000, n)
                 .mapToDouble(r -> Math.abs(p[r] - 1 / (1 + Math.exp(-scores[r]))))

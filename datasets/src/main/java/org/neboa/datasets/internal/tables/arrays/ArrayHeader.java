@@ -18,11 +18,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.neboa.api.InputException;
 
-/**
- * The layout of an array in a file.
- *
- * @param type the element type in NumPy's notation, such as {@code <f8}
- */
+/** The layout of an array in a file. Its type is in NumPy's notation, such as {@code <f8}. */
 record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
   static final String NPY_MAGIC = "\u0093NUMPY";
 
@@ -52,11 +48,9 @@ record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
     if (!ISO_8859_1.decode(start).toString().startsWith(NPY_MAGIC)) {
       throw new InputException("it is not a .npy array");
     }
-    int version = start.get(NPY_MAGIC.length());
-    int length =
-        version == 1
-            ? Short.toUnsignedInt(readFully(in, Short.BYTES).getShort())
-            : readFully(in, Integer.BYTES).getInt();
+    boolean isShort = start.get(NPY_MAGIC.length()) == 1;
+    ByteBuffer field = readFully(in, isShort ? Short.BYTES : Integer.BYTES);
+    int length = isShort ? Short.toUnsignedInt(field.getShort()) : field.getInt();
     if (length < 0 || length > MAX_HEADER_LENGTH) {
       throw new InputException("its .npy header is damaged");
     }

@@ -19,7 +19,6 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** The rows of a NumPy or IDX array, as numbers. Axes after the first are flattened. */
 public final class ArrayRows implements BatchSource {
-
   private static final Cell BLANK = new Cell(StoredType.NONE, "NaN");
   private static final int BATCH_CELLS = 1 << 17;
 

@@ -18,9 +18,7 @@ public interface BatchSource {
 
   /**
    * Adds at most this many rows to a block, and waits for none but the first. It may add none, if
-   * those that it read were not data.
-   *
-   * @return false if the rows had ended
+   * those that it read were not data. False if the rows had ended.
    */
   boolean read(TextRows into, int most) throws IOException;
 

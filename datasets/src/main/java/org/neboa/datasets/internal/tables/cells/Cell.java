@@ -56,10 +56,8 @@ public record Cell(StoredType type, String plain, String text, String currency) 
   public static Cell of(Schema schema, int index, double value) {
     Column column = schema.columns().get(index);
     String text = schema.spell(index, value);
-    Spelling kept =
-        column.type() == Column.Type.REAL && column.notation().time().isEmpty()
-            ? schema.layout().keptSpelling(column.name()).orElse(null)
-            : null;
+    boolean isReal = column.type() == Column.Type.REAL && column.notation().time().isEmpty();
+    Spelling kept = isReal ? schema.layout().keptSpelling(column.name()).orElse(null) : null;
     return of(column, kept == null ? value : kept.round(value), text);
   }
 
@@ -67,13 +65,10 @@ public record Cell(StoredType type, String plain, String text, String currency) 
   public static Cell of(Column column, double value, String text) {
     if (Double.isNaN(value)) {
       // A code such as -999 is a number, which every format can keep.
-      double code =
-          column.isNumeric() && column.notation().time().isEmpty() && Cells.isNumber(text)
-              ? ParsedNumber.of(text).value()
-              : value;
-      return column.holds(code) && !Double.isNaN(code)
-          ? of(column, code, text)
-          : new Cell(StoredType.NONE, "", text);
+      boolean isNumber = column.isNumeric() && column.notation().time().isEmpty();
+      double code = isNumber ? ParsedNumber.of(text).value() : value;
+      boolean isKept = column.holds(code) && !Double.isNaN(code);
+      return isKept ? of(column, code, text) : new Cell(StoredType.NONE, "", text);
     }
     if (!column.isNumeric()) {
       return column.isBoolean()

@@ -16,16 +16,14 @@ final class CellSample {
   private static final int MOST_FORMS = 2000;
 
   final int rows;
+  final boolean isComplete;
   final List<DistinctCell> cells = new ArrayList<>();
 
   /** The cells in the order of their first rows. */
   final List<DistinctCell> inOrder;
 
-  final boolean isComplete;
-
-  /** For each form, its first listed cell, and its example. */
+  // For each form, its first listed cell, and its example.
   final @Nullable DistinctCell[] firsts;
-
   final @Nullable DistinctCell[] examples;
 
   /** For each form that has several listed cells, their indices by their digits. */

@@ -13,7 +13,6 @@ public final class Cells {
       "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
   private static final Set<String> BLANKS =
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
-  private static final int WORDS_OF_PHRASE = 3;
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
   /** Digits that a float64 would lose: a leading zero, or a number past this one. */
@@ -57,7 +56,7 @@ public final class Cells {
 
   /** Whether it has three words or more, as free text does and a label seldom. */
   public static boolean isPhrase(String cell) {
-    return hasWords(cell, WORDS_OF_PHRASE);
+    return hasWords(cell, 3);
   }
 
   public static boolean hasWords(String cell, int least) {
@@ -83,9 +82,8 @@ public final class Cells {
 
   /** A cell as a name or label: without the quote of {@link #escapeFormula}, in Unicode's NFC. */
   public static String toLabel(String text) {
-    return Normalizer.normalize(
-        text.startsWith("'") && isFormula(text.substring(1)) ? text.substring(1) : text,
-        Normalizer.Form.NFC);
+    boolean isEscaped = text.startsWith("'") && isFormula(text.substring(1));
+    return Normalizer.normalize(isEscaped ? text.substring(1) : text, Normalizer.Form.NFC);
   }
 
   /** A key that is equal for texts which differ only in letter case or Unicode form. */

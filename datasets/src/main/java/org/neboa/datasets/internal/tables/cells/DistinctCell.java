@@ -6,11 +6,10 @@ public final class DistinctCell {
   public final ParsedNumber number;
   public final StoredType type;
   public final long line;
+  public final Form form;
 
   /** A currency or percent sign in its text, or a currency in its format; or the empty string. */
   public final String unit;
-
-  public final Form form;
 
   /** Whether it also stands for the other cells of its form that a sample leaves out. */
   public final boolean isExample;

@@ -25,12 +25,11 @@ public abstract sealed class Form permits TextForm, StoredForm {
   }
 
   public final StoredType type;
+  final Rule rule;
+  final ParsedNumber factor;
 
   /** The sign that a workbook's format shows beside a number, or the empty string. */
   final String currency;
-
-  final Rule rule;
-  final ParsedNumber factor;
 
   /** What sets it apart from the other forms of its type: for text, its mask. */
   final String key;

@@ -3,11 +3,10 @@ package org.neboa.datasets.internal.tables.cells;
 /** A map to indices that boxes nothing. A HashMap's nodes tripled the time to read a column. */
 final class LongIntMap {
   private long[] keys = new long[4];
+  private int size;
 
   /** Each index plus 1, so that a free slot is 0. */
   private int[] indices = new int[4];
-
-  private int size;
 
   /** A key's index, or -1. */
   int get(long key) {

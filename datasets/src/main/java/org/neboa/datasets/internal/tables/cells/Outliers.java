@@ -16,9 +16,8 @@ final class Outliers {
   /** A time whose text is overwritten for each cell, if the form's times need a closer look. */
   private final @Nullable ParsedTime time;
 
-  /** These are ranks: digits in an order in which the values only rise, or only fall. */
+  // These are ranks: digits in an order in which the values only rise, or only fall.
   private long least = Long.MAX_VALUE;
-
   private long greatest = Long.MIN_VALUE;
   private int leastRow;
   private int greatestRow;
@@ -46,7 +45,7 @@ final class Outliers {
         return true;
       }
     }
-    long rank = rank(digits);
+    long rank = form.rule == Form.Rule.BITS ? digits ^ ((digits >> 63) >>> 1) : digits;
     // A code matters only if it lies outside the other numbers.
     if ((rank < least || rank > greatest) && !extendsRange(row, digits, rank)) {
       return true;
@@ -65,10 +64,6 @@ final class Outliers {
   /** The rows of the least and the greatest cell that is no code, once one has not been picked. */
   int[] extremeRows() {
     return new int[] {leastRow, greatestRow};
-  }
-
-  private long rank(long digits) {
-    return form.rule == Form.Rule.BITS ? digits ^ ((digits >> 63) >>> 1) : digits;
   }
 
   /** False for a code. */

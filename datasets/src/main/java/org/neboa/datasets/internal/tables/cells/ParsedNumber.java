@@ -7,10 +7,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * A cell's value with a decimal point, and with a decimal comma. Each is NaN if the cell is not a
- * number with that mark.
- *
- * @param unit a currency or percent sign beside the number, or the empty string
+ * A cell's value with a decimal point and with a decimal comma, each NaN if it is no number with
+ * that mark. The unit is a currency or percent sign beside the number, or the empty string.
  */
 public record ParsedNumber(double withPoint, double withComma, String unit) {
   private static final ParsedNumber NONE = new ParsedNumber(Double.NaN, Double.NaN, "");
@@ -51,16 +49,14 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
       return withEitherMark(Double.POSITIVE_INFINITY);
     }
     Matcher parts = WITH_UNIT.matcher(text);
-    return parts.matches() && parts.group(2).length() + parts.group(4).length() == 1
-        ? parse(parts.group(1) + parts.group(3), parts.group(2) + parts.group(4))
-        : NONE;
+    boolean hasUnit = parts.matches() && parts.group(2).length() + parts.group(4).length() == 1;
+    return hasUnit ? parse(parts.group(1) + parts.group(3), parts.group(2) + parts.group(4)) : NONE;
   }
 
   /** A cell to which its file may have given a type. */
   static ParsedNumber of(StoredType type, String cell) {
-    return type.isNumber() && !Cells.isBlank(cell)
-        ? withEitherMark(new Cell(type, cell).number())
-        : of(cell);
+    boolean isStored = type.isNumber() && !Cells.isBlank(cell);
+    return isStored ? withEitherMark(new Cell(type, cell).number()) : of(cell);
   }
 
   public boolean isNumber() {
@@ -74,9 +70,8 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
 
   /** The decimal mark, if the cell is a number with only one of the two. */
   public Optional<Character> mark() {
-    return Double.isNaN(withPoint) == Double.isNaN(withComma)
-        ? Optional.empty()
-        : Optional.of(Double.isNaN(withPoint) ? ',' : '.');
+    boolean isOpen = Double.isNaN(withPoint) == Double.isNaN(withComma);
+    return isOpen ? Optional.empty() : Optional.of(Double.isNaN(withPoint) ? ',' : '.');
   }
 
   public double value(char decimal) {
@@ -97,9 +92,8 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
         return -1;
       }
     }
-    return first == cell.length() || point == cell.length() - 1
-        ? -1
-        : point < 0 ? 0 : cell.length() - 1 - point;
+    boolean lacksDigits = first == cell.length() || point == cell.length() - 1;
+    return lacksDigits ? -1 : point < 0 ? 0 : cell.length() - 1 - point;
   }
 
   /** Whether a letter rules out a number, and also true, false and infinity. */

@@ -27,7 +27,7 @@ import org.neboa.api.TimeFormat;
 @SuppressWarnings("EnumOrdinal") // Arrays by ordinal keep each of a million parsed cells small.
 public final class ParsedTime {
   private static final int MAX_LENGTH = 64;
-
+  private static final int FIELDS = Field.values().length;
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
 
@@ -95,27 +95,22 @@ public final class ParsedTime {
       List<Field> fields = new ArrayList<>();
       Matcher names = Pattern.compile("\\{([A-Z]+)}").matcher(template);
       names.results().forEach(name -> fields.add(Field.valueOf(name.group(1))));
-      String regex =
-          names.replaceAll(
-              name -> Matcher.quoteReplacement("(" + Field.valueOf(name.group(1)).regex + ")"));
+      UnaryOperator<String> group = name -> "(" + Field.valueOf(name).regex + ")";
+      String regex = names.replaceAll(name -> Matcher.quoteReplacement(group.apply(name.group(1))));
       return new Shape(Pattern.compile(regex, Pattern.CASE_INSENSITIVE), fields);
     }
   }
 
-  private static final int FIELDS = Field.values().length;
-
   private final char[] text;
   private final List<Field> fields;
-
-  /** Where each field starts and ends, by its ordinal. One that the cell lacks is empty. */
-  private final byte[] starts;
-
-  private final byte[] ends;
   private final int firstYear;
 
-  /** The month that has a name, from 1; and the hours that a time after noon adds. */
-  private final int namedMonth;
+  // Where each field starts and ends, by its ordinal. One that the cell lacks is empty.
+  private final byte[] starts;
+  private final byte[] ends;
 
+  // The month that has a name, from 1; and the hours that a time after noon adds.
+  private final int namedMonth;
   private final int afternoon;
 
   private ParsedTime(char[] text, List<Field> fields, byte[] starts, byte[] ends, int firstYear) {
@@ -124,10 +119,8 @@ public final class ParsedTime {
     this.starts = starts;
     this.ends = ends;
     this.firstYear = firstYear;
-    namedMonth =
-        has(Field.NAME)
-            ? MONTHS.indexOf(get(Field.NAME).substring(0, 3).toLowerCase(Locale.ROOT)) + 1
-            : 0;
+    String name = get(Field.NAME).toLowerCase(Locale.ROOT);
+    namedMonth = name.isEmpty() ? 0 : MONTHS.indexOf(name.substring(0, 3)) + 1;
     afternoon = has(Field.HALF) && get(Field.HALF).regionMatches(true, 0, "p", 0, 1) ? 12 : 0;
   }
 
@@ -166,9 +159,8 @@ public final class ParsedTime {
 
   /** Whether its least and greatest digits are its earliest and latest time, on one clock. */
   boolean isPlainIso() {
-    return (!has(Field.YEAR) || (starts[Field.YEAR.ordinal()] == 0 && !has(Field.NAME)))
-        && !has(Field.ZONE)
-        && !has(Field.HALF);
+    boolean isYearFirst = starts[Field.YEAR.ordinal()] == 0 && !has(Field.NAME);
+    return (!has(Field.YEAR) || isYearFirst) && !has(Field.ZONE) && !has(Field.HALF);
   }
 
   /** Notes the parts from which a column's order, century and format follow. True for a new one. */
@@ -255,8 +247,7 @@ public final class ParsedTime {
     int end = ends[Field.ZONE.ordinal()];
     boolean hasMinutes =
         length(Field.ZONE) > 3 && (text[end - 3] == ':' || TextForm.isDigit(text[end - 3]));
-    int sign = isBehindUtc() ? -1 : 1;
-    int both = sign * (hasMinutes ? digits : 100 * digits);
+    int both = (isBehindUtc() ? -1 : 1) * (hasMinutes ? digits : 100 * digits);
     return Optional.of(ZoneOffset.ofHoursMinutes(both / 100, both % 100));
   }
 

@@ -18,9 +18,8 @@ public final class RawColumn {
   private boolean hasNumbers;
   private boolean hasDecimalCommas;
 
-  /** The forms of floating-point numbers. Bits and pixels have their own, and take a byte each. */
+  // The forms of floating-point numbers. Bits and pixels have their own, and take a byte each.
   private int reals = -1;
-
   private int bytes;
 
   /** Makes room for this many rows. */
@@ -179,9 +178,8 @@ public final class RawColumn {
     byHash.put(key, formCount);
     maskLength += 2L * form.key.length();
     hasNumbers |= form.isNumber();
-    hasDecimalCommas |=
-        !Double.isNaN(form.factor.withComma())
-            && form.factor.withComma() != form.factor.withPoint();
+    double withComma = form.factor.withComma();
+    hasDecimalCommas |= !Double.isNaN(withComma) && withComma != form.factor.withPoint();
     return formCount++;
   }
 }

@@ -25,11 +25,10 @@ public record SourceLayout(
     boolean omitsBlanks,
     Map<String, String> dtypes) {
   /** The same format with other columns, and some more after them. */
-  public SourceLayout with(Schema first, List<String> more, LongFunction<String> theirPlaces) {
+  public SourceLayout with(Schema first, List<String> more, LongFunction<String> place) {
     List<String> all = Stream.concat(first.names().stream(), more.stream()).toList();
     Schema others = more.isEmpty() ? first : RowSource.named(all);
-    return new SourceLayout(
-        others, 0, theirPlaces, separator, hasDecimalPoints, omitsBlanks, dtypes);
+    return new SourceLayout(others, 0, place, separator, hasDecimalPoints, omitsBlanks, dtypes);
   }
 
   public int width() {

@@ -69,11 +69,9 @@ public final class StoredForm extends Form {
     long perDay = type == StoredType.DATE ? 1 : SECONDS_PER_DAY * TENS[scale];
     boolean isOnOneClock =
         offset.isEmpty() || format.offset().isEmpty() || format.offset().equals(offset);
-    if (isOnOneClock
-        && format.hasDate()
-        && format.ticksPerDay() > 0
-        && perDay % format.ticksPerDay() == 0) {
-      long perTick = perDay / format.ticksPerDay();
+    long ticks = format.ticksPerDay();
+    if (isOnOneClock && format.hasDate() && ticks > 0 && perDay % ticks == 0) {
+      long perTick = perDay / ticks;
       return digits -> (double) Math.floorDiv(digits, perTick);
     }
     return digits -> (double) format.ticksAt(second(digits), nano(digits), offset);

@@ -42,11 +42,9 @@ public enum StoredType {
   public StoredType and(StoredType other) {
     StoredType wider = compareTo(other) > 0 ? this : other;
     StoredType narrower = wider == this ? other : this;
-    boolean widens =
-        wider == narrower
-            || narrower == NONE
-            || (narrower.isNumber() && wider.isNumber())
-            || (narrower == DATE && wider == TIMESTAMP);
+    boolean areNumbers = narrower.isNumber() && wider.isNumber();
+    boolean areDates = narrower == DATE && wider == TIMESTAMP;
+    boolean widens = wider == narrower || narrower == NONE || areNumbers || areDates;
     return widens ? wider : TEXT;
   }
 }

@@ -170,11 +170,7 @@ public final class TextColumn {
     return listAll().values(value, example -> digits -> Double.NaN);
   }
 
-  /**
-   * The same from a sample.
-   *
-   * @param parser for an example, gives the value of any cell of its form from its digits
-   */
+  /** The same from a sample. For an example, {@code parser} gives its form's values by digits. */
   public Values values(
       ToDoubleFunction<DistinctCell> value, Function<DistinctCell, LongToDoubleFunction> parser) {
     CellSample own = sample();
@@ -216,10 +212,9 @@ public final class TextColumn {
   public double[] fingerprints() {
     if (fingerprints == null) {
       fingerprints = new double[rows.size()];
-      values(
-              cell -> Fingerprints.of(cell.label()),
-              cell -> digits -> Fingerprints.of(Cells.toLabel(cell.form.text(digits))))
-          .accept(fingerprints, 0);
+      Function<DistinctCell, LongToDoubleFunction> parser =
+          cell -> digits -> Fingerprints.of(Cells.toLabel(cell.form.text(digits)));
+      values(cell -> Fingerprints.of(cell.label()), parser).accept(fingerprints, 0);
     }
     return fingerprints;
   }

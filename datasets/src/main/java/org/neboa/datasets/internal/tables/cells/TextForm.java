@@ -27,11 +27,9 @@ public final class TextForm extends Form {
         text.chars().noneMatch(Character::isLetter)
             && text.chars().filter(TextForm::isDigit).limit(digits - slots).allMatch(c -> c == '0')
             && Math.max(decimals(text, '.'), decimals(text, ',')) <= MAX_DECIMALS;
-    ParsedNumber divisors =
-        new ParsedNumber(
-            divisor(number.withPoint(), decimals(text, '.')),
-            divisor(number.withComma(), decimals(text, mask.type().isNumber() ? '.' : ',')),
-            number.unit());
+    double point = divisor(number.withPoint(), decimals(text, '.'));
+    double comma = divisor(number.withComma(), decimals(text, mask.type().isNumber() ? '.' : ','));
+    ParsedNumber divisors = new ParsedNumber(point, comma, number.unit());
     return new TextForm(mask, slots, hash, isPlain ? Rule.SCALED : Rule.PARSED, divisors);
   }
 

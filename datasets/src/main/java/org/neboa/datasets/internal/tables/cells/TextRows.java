@@ -79,18 +79,13 @@ public final class TextRows {
               .formatted(layout.places().apply(line.applyAsLong(room)), Table.MAX_CELLS));
     }
     int first = rows;
-    reserve(count);
+    lines.reserve(rows + count);
+    all.forEach(column -> column.raw().reserve(rows + count));
     // A line is seldom far from its row's index, so the difference takes less room.
     for (; rows < first + count; rows++) {
       lines.set(rows, line.applyAsLong(rows - first) - rows);
     }
     return first;
-  }
-
-  /** Makes room for more rows at once. */
-  public void reserve(int more) {
-    lines.reserve(rows + more);
-    all.forEach(column -> column.raw().reserve(rows + more));
   }
 
   public void add(Line line) {

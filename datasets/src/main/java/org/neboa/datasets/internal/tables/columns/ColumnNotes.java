@@ -35,10 +35,8 @@ final class ColumnNotes {
     }
     // For a single column, a flag such as --type NAME=real is made ready to paste.
     Matcher flag = TYPE.matcher(what);
-    String ready =
-        flag.find()
-            ? what.replace(flag.group(), Messages.argument(names.get(0) + flag.group(1)))
-            : what;
+    String pasted = flag.find() ? Messages.argument(names.get(0) + flag.group(1)) : null;
+    String ready = pasted == null ? what : what.replace(flag.group(), pasted);
     return "In the column %s, %s.".formatted(listed, ready);
   }
 }

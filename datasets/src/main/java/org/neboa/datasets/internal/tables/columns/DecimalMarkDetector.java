@@ -59,11 +59,9 @@ final class DecimalMarkDetector {
       return '.';
     }
     Stream<DistinctCell> ambiguous = column.filled().filter(cell -> cell.number.isAmbiguous());
-    Optional<Character> mark =
-        given
-            .or(() -> Optional.ofNullable(byColumn.get(column.name())))
-            .or(() -> markShownBy(column))
-            .or(() -> ambiguous.findFirst().map(cell -> resolve(column, cell)));
+    Optional<Character> mark = given.or(() -> Optional.ofNullable(byColumn.get(column.name())));
+    mark = mark.or(() -> markShownBy(column));
+    mark = mark.or(() -> ambiguous.findFirst().map(cell -> resolve(column, cell)));
     mark.ifPresent(known -> byColumn.put(column.name(), known));
     return mark.or(() -> remembered(column).filter(any -> inFile.isEmpty() && separator == ';'))
         .orElse(fileMark());
@@ -74,10 +72,8 @@ final class DecimalMarkDetector {
   }
 
   private Optional<Character> remembered(TextColumn column) {
-    return model(column)
-        .map(Marks::decimal)
-        .filter(mark -> !mark.isEmpty() && !differsFromModel)
-        .map(mark -> mark.charAt(0));
+    Optional<String> mark = model(column).map(Marks::decimal);
+    return mark.filter(own -> !own.isEmpty() && !differsFromModel).map(own -> own.charAt(0));
   }
 
   private char fileMark() {
@@ -92,11 +88,8 @@ final class DecimalMarkDetector {
     boolean isOpen;
     if (known.isPresent()) {
       // Saved with the separator of the other mark, the model's own 1,234 would look the same.
-      isOpen =
-          asThousands
-              && model(column).orElseThrow().thousandths()
-              && (mark == ',') != (separator == ';')
-              && !inFile.contains(mark);
+      boolean mayBeOwn = asThousands && model(column).orElseThrow().thousandths();
+      isOpen = mayBeOwn && (mark == ',') != (separator == ';') && !inFile.contains(mark);
     } else if (inFile.isEmpty()) {
       // A model that remembers nothing read its own file with a point.
       boolean wasPoint = models.containsKey(column.name()) && model(column).isEmpty();

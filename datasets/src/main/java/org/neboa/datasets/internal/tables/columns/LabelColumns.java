@@ -33,10 +33,8 @@ public final class LabelColumns {
 
   LabelColumns(List<String> labels) {
     exact = indices(labels, 0);
-    byValue =
-        labels.stream()
-            .filter(Cells::isNumber)
-            .collect(Collectors.groupingBy(label -> ParsedNumber.of(label).value()));
+    Stream<String> numbers = labels.stream().filter(Cells::isNumber);
+    byValue = numbers.collect(Collectors.groupingBy(label -> ParsedNumber.of(label).value()));
     byFoldedText = labels.stream().collect(Collectors.groupingBy(Cells::fold));
   }
 
@@ -52,13 +50,12 @@ public final class LabelColumns {
     if (labels.stream().map(Cells::fold).distinct().count() < labels.size()) {
       notes.add(text, "some labels differ only in letter case or Unicode form, but are kept apart");
     }
-    Column.Type type =
-        given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
+    Column.Type inferred = labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL;
+    Notation notation = new Notation(Optional.empty(), given.isPresent());
+    Column column = new Column(text.name(), given.orElse(inferred), labels, notation);
     Map<String, Integer> indices = indices(labels, 0);
-    Column column =
-        new Column(text.name(), type, labels, new Notation(Optional.empty(), given.isPresent()));
-    return new ParsedColumn(
-        text, column, text.values(cell -> requireNonNull(indices.get(cell.label()))), null);
+    TextColumn.Values values = text.values(cell -> requireNonNull(indices.get(cell.label())));
+    return new ParsedColumn(text, column, values, null);
   }
 
   /** A column of true and false, which keeps the file's own spelling of the two. */
@@ -110,10 +107,8 @@ public final class LabelColumns {
   /** Whether the cell matches a label that is written in another case or Unicode form. */
   boolean differsInForm(DistinctCell cell) {
     String label = match(cell.text);
-    return exact.containsKey(label)
-        && !cell.text.equals(label)
-        && sameValue(cell.text).isEmpty()
-        && !cell.text.equals(Cells.escapeFormula(label));
+    boolean isWritten = cell.text.equals(label) || cell.text.equals(Cells.escapeFormula(label));
+    return exact.containsKey(label) && !isWritten && sameValue(cell.text).isEmpty();
   }
 
   private Optional<String> sameValue(String label) {

@@ -11,10 +11,8 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
- * Tells a label such as Namibia's NA from the marker of a blank that is spelled like it.
- *
- * @param labels the column's other labels
- * @param rows how many rows each has, so that a few mistyped labels do not count
+ * Tells a label such as Namibia's NA from a blank's marker that is spelled like it, by the column's
+ * other labels. Each is weighed by its rows, so that a few mistyped labels do not count.
  */
 record MarkerLabels(Set<String> labels, ToLongFunction<String> rows) {
   private static final Set<String> REGIONS =
@@ -37,12 +35,11 @@ record MarkerLabels(Set<String> labels, ToLongFunction<String> rows) {
         cell -> {
           // A file with types has nulls for its blanks.
           boolean isText = cell.type == StoredType.TEXT;
-          boolean looksLikeOne =
-              !isText && (others.include(cell.text) || others.resemble(cell.text, file));
-          if (looksLikeOne) {
+          if (!isText && (others.include(cell.text) || others.resemble(cell.text, file))) {
             notes.add(text, note.formatted(cell.text));
+            return true;
           }
-          return isText || looksLikeOne;
+          return isText;
         });
   }
 

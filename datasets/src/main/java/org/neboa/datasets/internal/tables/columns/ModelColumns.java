@@ -58,9 +58,8 @@ public record ModelColumns(
     if (!unit.isEmpty() && !number.unit().isEmpty() && !unit.equals(number.unit())) {
       throw new InputException(Messages.quoted(text) + " is not in the model's unit, " + unit);
     }
-    return number.unit().equals("%") && marks.filter(Marks::fractions).isPresent()
-        ? Percentages.TO_FRACTIONS.read(value)
-        : value;
+    boolean isShare = number.unit().equals("%") && marks.filter(Marks::fractions).isPresent();
+    return isShare ? Percentages.TO_FRACTIONS.read(value) : value;
   }
 
   Parsers.Parsed read(TextRows rows, Parsers parsers) {

@@ -10,6 +10,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
+import org.neboa.api.Column.Type;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.Spelling.Marks;
@@ -54,7 +55,7 @@ final class NumberColumns {
   }
 
   /** Reads a column as its given type, or else as the narrowest type that holds it. */
-  ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
+  ParsedColumn read(TextColumn text, Optional<Type> given) {
     return read(text, text.name(), given, Optional.empty(), "give another --type");
   }
 
@@ -66,11 +67,7 @@ final class NumberColumns {
   }
 
   private ParsedColumn read(
-      TextColumn text,
-      String name,
-      Optional<Column.Type> given,
-      Optional<Marks> model,
-      String advice) {
+      TextColumn text, String name, Optional<Type> given, Optional<Marks> model, String advice) {
     char decimal = marks.of(text);
     ToDoubleFunction<DistinctCell> written = cell -> cell.number.value(decimal);
     BlankCodes.apply(text, blanks, written);
@@ -96,12 +93,12 @@ final class NumberColumns {
     }
     String shown = marks.shown(text).map(String::valueOf).orElse("");
     ToDoubleFunction<DistinctCell> number = cell -> scale.read(written.applyAsDouble(cell));
-    Column.Type narrowest = Column.Type.holding(text.filled().mapToDouble(number));
-    Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
+    Type narrowest = Type.holding(text.filled().mapToDouble(number));
+    Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Type.REAL)));
     Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
-    if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
+    if (threshold.isPresent() && given.orElse(Type.BINARY) == Type.BINARY) {
       thresholded |= !text.isEmpty();
-      hasGreyLevels |= narrowest != Column.Type.BINARY;
+      hasGreyLevels |= narrowest != Type.BINARY;
       values = mapped(values, value -> value >= threshold.getAsDouble() ? 1 : 0);
       return new ParsedColumn(text, Column.binary(name), values, decimal, shown, scale, null);
     }
@@ -135,10 +132,9 @@ final class NumberColumns {
   private static void requireNumber(
       TextColumn text, DistinctCell cell, char decimal, boolean inferred) {
     if (!cell.isNumber()) {
-      String others =
-          ", or --ignore %s, or --blank %s"
-              .formatted(Messages.argument(text.name()), Messages.argument(cell.text));
-      String flags = LabelColumns.advice(text) + others;
+      String ignore = ", or --ignore " + Messages.argument(text.name());
+      String flags =
+          LabelColumns.advice(text) + ignore + ", or --blank " + Messages.argument(cell.text);
       throw text.error(
           cell, "is text among numbers; correct it or leave it blank" + (inferred ? flags : ""));
     }

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
@@ -27,7 +28,6 @@ final class NumberLikeCells {
       words("id|no|nr|num|number|code|key|sku|ref|amount|price|total|count");
   private static final Pattern VERSION_NAME =
       words("version|ver|release|revision|build|firmware|section");
-
   private static final Pattern CODE_NAME = words("id|no|nr|num|number|code|key|sku|ref");
 
   /** Shorter numbers of one length may be years. */
@@ -47,9 +47,8 @@ final class NumberLikeCells {
 
   /** Text by the file's own word, or mostly words, or digits that are codes rather than amounts. */
   static boolean isText(TextColumn text) {
-    boolean codes =
-        text.any(cell -> Cells.isCode(cell.text))
-            && text.all(cell -> !cell.isNumber() || cell.text.matches("\\d+"));
+    Predicate<DistinctCell> mayBeCode = cell -> !cell.isNumber() || cell.text.matches("\\d+");
+    boolean codes = text.any(cell -> Cells.isCode(cell.text)) && text.all(mayBeCode);
     boolean words = 2 * text.count(DistinctCell::isNumber) < text.count();
     return isStoredAsText(text) || codes || words || areLetteredCodes(text);
   }
@@ -66,12 +65,9 @@ final class NumberLikeCells {
       return false;
     }
     List<DistinctCell> cells = text.listAll().filled().filter(isNone.negate()).toList();
-    long dates =
-        cells.stream()
-            .filter(isShaped)
-            .flatMap(cell -> ParsedTime.of(cell.text, true).stream())
-            .filter(time -> time.time(DateOrder.YMD).isPresent())
-            .count();
+    Stream<ParsedTime> times =
+        cells.stream().filter(isShaped).flatMap(cell -> ParsedTime.of(cell.text, true).stream());
+    long dates = times.filter(time -> time.time(DateOrder.YMD).isPresent()).count();
     boolean areDates = dates >= (named ? 1 : 3) && (double) dates >= NEARLY_ALL * cells.size();
     if (areDates) {
       text.takeAsBlanks(isNone);
@@ -101,8 +97,7 @@ final class NumberLikeCells {
 
   /**
    * Whether the cells are codes such as 542776, of which some have a letter, as C542781 has. Unlike
-   * amounts with a slip among them, all the numbers are equally long, and most of the words are
-   * too.
+   * amounts with a slip among them, all the numbers and most of the words are equally long.
    */
   private static boolean areLetteredCodes(TextColumn text) {
     List<String> numbers =

@@ -80,10 +80,10 @@ public record ParsedColumn(
     StoredType around =
         text.distinct().stream().map(cell -> cell.type).reduce(StoredType.NONE, StoredType::and);
     return row -> {
-      if (!text.at(row).isBlank()) {
+      double value = filled.get(row, index);
+      if (!text.at(row).isBlank() || Double.isNaN(value)) {
         return known.apply(row);
       }
-      double value = filled.get(row, index);
       if (percentages != Percentages.AS_WRITTEN) {
         return percentages.cell(kept == null ? value : kept.round(value), decimal);
       }
@@ -164,9 +164,8 @@ public record ParsedColumn(
     if (fill.type().isTime() && (around == StoredType.TEXT || around.isNumber())) {
       return new Cell(Cell.isWhole(fill.text()) ? around : StoredType.TEXT, fill.text());
     }
-    boolean fits =
-        Cell.isWhole(fill.plain())
-            || (around != StoredType.INTEGER && REAL.matcher(fill.plain()).matches());
+    boolean takesReal = around != StoredType.INTEGER && REAL.matcher(fill.plain()).matches();
+    boolean fits = takesReal || Cell.isWhole(fill.plain());
     return around.isNumber() && fits ? new Cell(around, fill.plain(), fill.text()) : fill;
   }
 
@@ -196,10 +195,8 @@ public record ParsedColumn(
       DistinctCell cell = text.at(row);
       Cell own = cell.index < 0 ? null : known[cell.index];
       if (own == null) {
-        own =
-            cell.type == StoredType.NONE
-                ? untyped.apply(cell).spelled(cell.text)
-                : new Cell(cell.type, cell.text);
+        boolean isTyped = cell.type != StoredType.NONE;
+        own = isTyped ? new Cell(cell.type, cell.text) : untyped.apply(cell).spelled(cell.text);
         if (cell.index >= 0) {
           known[cell.index] = own;
         }

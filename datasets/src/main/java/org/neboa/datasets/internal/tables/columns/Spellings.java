@@ -66,9 +66,8 @@ final class Spellings {
   /** A marker as samples write it. */
   private static String withPoint(DistinctCell cell, char decimal) {
     double value = cell.number.value(decimal);
-    return Double.isNaN(value) || (value == cell.number.withPoint() && !cell.number.isAmbiguous())
-        ? cell.text
-        : Messages.number(value);
+    boolean isPlain = value == cell.number.withPoint() && !cell.number.isAmbiguous();
+    return Double.isNaN(value) || isPlain ? cell.text : Messages.number(value);
   }
 
   /** The decimals that a cell's value needs, and if asked the zeros that are written after them. */

@@ -40,7 +40,6 @@ final class TimeColumns {
 
   private static final Pattern ZERO_FRACTION = Pattern.compile("(?<=:\\d\\d)\\.0+(?!\\d)");
   private static final Pattern ISO_MONTH = Pattern.compile("\\d{4}-\\d\\d");
-
   private static final int RECENT_DATES = 1 << 12;
 
   private final Optional<DateOrder> given;
@@ -191,7 +190,7 @@ final class TimeColumns {
     boolean lacksDay = format.hasDate() && format.ticksPerDay() > 0 && !parsed.hasDay();
     if (parsed.has(Field.YEAR) != format.hasDate() || lacksDay || Math.abs(ticks) > 0x1p53) {
       throw text.error(
-          cell, "is not a time like %s; correct it or leave it blank".formatted(format.spell(0)));
+          cell, "is not a time like " + format.spell(0) + "; correct it or leave it blank");
     }
     if (parsed.has(Field.ZONE) != format.offset().isPresent() && parsed.has(Field.HOUR)) {
       notes.add(
@@ -239,12 +238,9 @@ final class TimeColumns {
 
   private static void refuseIfAmbiguous(
       TextColumn text, DistinctCell cell, ParsedTime time, List<DateOrder> orders) {
-    List<String> readings =
-        orders.stream()
-            .flatMap(order -> time.time(order).stream())
-            .map(DateTimeFormatter.ofPattern("d MMMM uuuu", Locale.ENGLISH)::format)
-            .distinct()
-            .toList();
+    DateTimeFormatter inWords = DateTimeFormatter.ofPattern("d MMMM uuuu", Locale.ENGLISH);
+    Stream<LocalDateTime> possible = orders.stream().flatMap(order -> time.time(order).stream());
+    List<String> readings = possible.map(inWords::format).distinct().toList();
     if (readings.size() > 1) {
       String flags = String.join(" or ", orders.stream().map(order -> "--dates " + order).toList());
       throw text.error(cell, "may be " + String.join(" or ", readings) + "; give " + flags);

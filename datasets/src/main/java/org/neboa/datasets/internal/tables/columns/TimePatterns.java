@@ -1,6 +1,6 @@
 package org.neboa.datasets.internal.tables.columns;
 
-import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
@@ -41,10 +42,9 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
   TimeFormat format(int firstYear) {
     Field finest = FINEST_FIRST.stream().filter(own -> longest(own) > 0).findFirst().orElse(null);
     // Of summer and winter time this is always the second, so that two columns agree.
-    Optional<ParsedTime> zoned =
-        cells.stream()
-            .filter(cell -> cell.has(Field.ZONE))
-            .min(Comparator.comparingInt(cell -> cell.offset().orElseThrow().getTotalSeconds()));
+    Comparator<ParsedTime> byOffset =
+        Comparator.comparingInt(cell -> cell.offset().orElseThrow().getTotalSeconds());
+    Optional<ParsedTime> zoned = cells.stream().filter(cell -> cell.has(Field.ZONE)).min(byOffset);
     Map<String, List<ParsedTime>> layouts = new LinkedHashMap<>();
     for (ParsedTime cell : cells) {
       if (finest == null || cell.has(finest) || (finest == Field.DAY && cell.hasDay())) {
@@ -64,10 +64,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
 
   private ChronoUnit tick(Field finest) {
     return switch (finest) {
-      case FRACTION ->
-          longest(Field.FRACTION) > 3 && cells.stream().allMatch(this::fitsMicros)
-              ? ChronoUnit.MICROS
-              : ChronoUnit.MILLIS;
+      case FRACTION -> needsMicros() ? ChronoUnit.MICROS : ChronoUnit.MILLIS;
       case SECONDS -> ChronoUnit.SECONDS;
       case MINUTES -> ChronoUnit.MINUTES;
       case HOUR -> ChronoUnit.HOURS;
@@ -75,9 +72,10 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     };
   }
 
-  private boolean fitsMicros(ParsedTime cell) {
-    int year = cell.time(order).orElseThrow().getYear();
-    return Math.abs(year - LocalDate.EPOCH.getYear()) <= MOST_YEARS_OF_MICROS;
+  private boolean needsMicros() {
+    IntStream years = cells.stream().mapToInt(cell -> cell.time(order).orElseThrow().getYear());
+    return longest(Field.FRACTION) > 3
+        && years.allMatch(year -> Math.abs(year - 1970) <= MOST_YEARS_OF_MICROS);
   }
 
   /** A field's letters in a pattern. All the cells have the same layout. */
@@ -107,10 +105,8 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
 
   private String monthName(String example) {
     boolean inFull = written(Field.NAME).anyMatch(name -> name.matches("(?i)(?!sept$).{4,}"));
-    String capitals =
-        Character.isLowerCase(example.charAt(0))
-            ? "##"
-            : Character.isUpperCase(example.charAt(1)) ? "#" : "";
+    boolean isLower = Character.isLowerCase(example.charAt(0));
+    String capitals = isLower ? "##" : Character.isUpperCase(example.charAt(1)) ? "#" : "";
     return capitals + (inFull ? "MMMM" : "MMM");
   }
 
@@ -141,14 +137,9 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     List<ParsedTime> dated = cells.stream().filter(cell -> cell.has(Field.YEAR)).toList();
     Predicate<ParsedTime> isShort = cell -> cell.get(cell.holding(Field.YEAR, order)).length() <= 2;
     boolean anyShort = dated.stream().anyMatch(isShort);
-    int[] years =
-        dated.stream()
-            .filter(cell -> !anyShort || isShort.test(cell))
-            .flatMap(cell -> cell.time(order).stream())
-            .mapToInt(time -> time.getYear())
-            .distinct()
-            .sorted()
-            .toArray();
+    Stream<ParsedTime> deciding = dated.stream().filter(cell -> !anyShort || isShort.test(cell));
+    Stream<LocalDateTime> times = deciding.flatMap(cell -> cell.time(order).stream());
+    int[] years = times.mapToInt(LocalDateTime::getYear).distinct().sorted().toArray();
     if (years.length == 0) {
       return USUAL;
     }

@@ -40,8 +40,6 @@ final class TypeInference {
   /** Text whose share of distinct values is above this is an identifier with a few duplicates. */
   private static final double NEARLY_ALL = 0.9;
 
-  private static final int WORDS_OF_SENTENCE = 6;
-
   /** Up to this many distinct values are categories, however few the rows. */
   private static final int FEW_LABELS = 20;
 
@@ -51,6 +49,7 @@ final class TypeInference {
   private static final Pattern IDENTIFIER_NAME =
       Pattern.compile("(?i:(.*[ _.#-])?(id|uuid|key|index)|unnamed: \\d+)|.*\\p{Ll}I[Dd]");
 
+  private static final int WORDS_OF_SENTENCE = 6;
   private static final int MOST_FAULTS = 20;
 
   private final TextRows rows;
@@ -63,9 +62,8 @@ final class TypeInference {
   private final List<ParsedColumn> modelled = new ArrayList<>();
   private final List<Unmodelled> unmodelled = new ArrayList<>();
 
-  /** The columns that were withheld unasked, and the flag that would model the first. */
+  // The columns that were withheld unasked, and the flag that would model the first.
   private final List<String> withheld = new ArrayList<>();
-
   private String overruling = "";
 
   TypeInference(TextRows rows, Parsers parsers) {
@@ -206,17 +204,14 @@ final class TypeInference {
       return LabelColumns.readBooleans(text);
     }
     Predicate<DistinctCell> isAmount = cell -> cell.isNumber() && !Cells.isCode(cell.text);
-    if (given.isEmpty()
-        && NumberLikeCells.isStoredAsText(text)
-        && text.all(isAmount.and(isTruth.negate()))) {
+    boolean isStoredAsText = given.isEmpty() && NumberLikeCells.isStoredAsText(text);
+    if (isStoredAsText && text.all(isAmount.and(isTruth.negate()))) {
       String note = "the file stores numbers as text, so they are read as labels; --type NAME=";
       String narrowest = text.all(cell -> Cell.isWhole(cell.text)) ? "integer" : "real";
       parsers.columnNotes.add(text, note + narrowest + " changes that");
     }
-    boolean twoLabels =
-        given.isPresent()
-            && text.filled().count() == 2
-            && text.any(cell -> !Column.binary("").holds(cell.number.value()));
+    Predicate<DistinctCell> isNoBit = cell -> !Column.binary("").holds(cell.number.value());
+    boolean twoLabels = given.isPresent() && text.filled().count() == 2 && text.any(isNoBit);
     Predicate<DistinctCell> isStoredWord =
         cell -> cell.type == StoredType.TEXT && cell.text.length() > 1 && !cell.isBlankCode();
     if (type == Column.Type.CATEGORICAL

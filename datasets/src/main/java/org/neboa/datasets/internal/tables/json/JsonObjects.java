@@ -51,9 +51,7 @@ public final class JsonObjects {
     return line;
   }
 
-  /**
-   * Reads the next object's keys and, if there is a list for them, its values. False at the end.
-   */
+  /** Reads the next object's keys and, given a list for them, its values. False at the end. */
   boolean next(List<String> keys, @Nullable List<Cell> values) throws IOException {
     try {
       JsonToken token = parser.nextToken();
@@ -108,16 +106,12 @@ public final class JsonObjects {
   /** Jackson's message, without its advice to programmers. */
   public static InputException explain(JsonProcessingException malformed, JsonParser parser) {
     JsonLocation place = requireNonNullElse(malformed.getLocation(), parser.currentLocation());
-    String problem =
-        malformed instanceof JsonEOFException
-            ? "it is cut off"
-            : malformed
-                .getOriginalMessage()
-                .replaceFirst("(?s)(, from `|: enable `| \\(for | \\(start marker).*", "")
-                .replaceAll("\\p{Cc}", "?");
+    String advised = "(?s)(, from `|: enable `| \\(for | \\(start marker).*";
+    String own =
+        malformed.getOriginalMessage().replaceFirst(advised, "").replaceAll("\\p{Cc}", "?");
+    String problem = malformed instanceof JsonEOFException ? "it is cut off" : own;
     String advice = problem.contains("UTF-8") ? "; save it as UTF-8, or give --encoding" : "";
-    return new InputException(
-        "line %s: this is not valid JSON: %s%s".formatted(place.getLineNr(), problem, advice),
-        malformed);
+    String line = "line " + place.getLineNr();
+    return new InputException(line + ": this is not valid JSON: " + problem + advice, malformed);
   }
 }

@@ -86,11 +86,9 @@ public final class JsonRows implements RowSource {
    */
   public static List<String> absent(List<String> keys, List<String> wanted) {
     int[] sources = Matching.byName(wanted, keys);
-    List<String> absent =
-        IntStream.range(0, sources.length)
-            .filter(i -> sources[i] == Matching.ABSENT)
-            .mapToObj(wanted::get)
-            .toList();
+    IntStream lacking =
+        IntStream.range(0, sources.length).filter(i -> sources[i] == Matching.ABSENT);
+    List<String> absent = lacking.mapToObj(wanted::get).toList();
     return absent.size() < wanted.size() ? absent : List.of();
   }
 

@@ -28,17 +28,9 @@ import org.neboa.api.InputException;
 
 /** The pages of one column in one row group, each decompressed when it is asked for. */
 final class ChunkPages {
-  /**
-   * A dictionary, or a page of data.
-   *
-   * @param levels 0 for each blank and 1 for each value, if the column may have blanks
-   */
+  /** A dictionary, or a page of data. Levels, if it may have blanks, are 0 for each, else 1. */
   record Page(
-      boolean isDictionary,
-      int count,
-      @Nullable Runs levels,
-      Encoding encoding,
-      ByteBuffer values) {}
+      boolean isDictionary, int count, @Nullable Runs levels, Encoding encoding, ByteBuffer data) {}
 
   /** Writers aim at pages of 1 MB. */
   private static final int MAX_PAGE = 1 << 28;
@@ -61,9 +53,7 @@ final class ChunkPages {
     this.isOptional = isOptional;
   }
 
-  /**
-   * Some bytes of a file. Many ranges can be read side by side, since each has its own position.
-   */
+  /** Some bytes of a file. Each range has its own position, so many can be read side by side. */
   static InputStream range(FileChannel file, long start, long length) {
     InputStream bytes =
         new BoundedArchiveInputStream(start, length) {

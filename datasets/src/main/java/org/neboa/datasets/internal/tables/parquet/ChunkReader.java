@@ -1,12 +1,12 @@
 package org.neboa.datasets.internal.tables.parquet;
 
+import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.parquet.bytes.ByteBufferInputStream;
@@ -80,10 +80,9 @@ final class ChunkReader {
   /** How the library describes a column that is not nested. */
   static ColumnDescriptor descriptor(SchemaElement element) {
     boolean isOptional = element.getRepetition_type() != FieldRepetitionType.REQUIRED;
+    boolean isBytes = element.getType() == Type.BYTE_ARRAY;
     PrimitiveTypeName physical =
-        element.getType() == Type.BYTE_ARRAY
-            ? PrimitiveTypeName.BINARY
-            : PrimitiveTypeName.valueOf(element.getType().name());
+        PrimitiveTypeName.valueOf(isBytes ? "BINARY" : element.getType().name());
     Repetition repetition = isOptional ? Repetition.OPTIONAL : Repetition.REQUIRED;
     PrimitiveType type =
         new PrimitiveType(repetition, physical, element.getType_length(), element.getName());
@@ -115,9 +114,9 @@ final class ChunkReader {
   }
 
   private void start(ChunkPages.Page page) throws IOException {
-    leftInPage = Objects.checkIndex(page.count(), Integer.MAX_VALUE);
+    leftInPage = checkIndex(page.count(), Integer.MAX_VALUE);
     levels = page.levels();
-    plain = page.values().order(ByteOrder.LITTLE_ENDIAN);
+    plain = page.data().order(ByteOrder.LITTLE_ENDIAN);
     indices = null;
     encoded = null;
     if (page.encoding() == Encoding.PLAIN_DICTIONARY
@@ -137,8 +136,7 @@ final class ChunkReader {
 
   private void lookUp(Runs indices, RawColumn.Copier copier, int from, int to) {
     for (int row = from; row < to; row++) {
-      copier.copy(
-          isBlank() ? BLANK : FIRST_ENTRY + Objects.checkIndex(indices.next(), entries), row);
+      copier.copy(isBlank() ? BLANK : FIRST_ENTRY + checkIndex(indices.next(), entries), row);
     }
   }
 

@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.tables.parquet;
 
+import static org.apache.parquet.format.CompressionCodec.SNAPPY;
+
 import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,7 +18,6 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
@@ -81,16 +82,11 @@ final class ChunkWriter {
     pages.writeTo(out);
     long size = out.getByteCount() - start;
     SchemaElement column = type.element();
+    List<Encoding> used = List.copyOf(encodings);
+    List<String> path = List.of(column.getName());
     ColumnMetaData chunk =
         new ColumnMetaData(
-            column.getType(),
-            List.copyOf(encodings),
-            List.of(column.getName()),
-            CompressionCodec.SNAPPY,
-            count,
-            size + savedBytes,
-            size,
-            data);
+            column.getType(), used, path, SNAPPY, count, size + savedBytes, size, data);
     return new ColumnChunk(0)
         .setMeta_data(dictionary == null ? chunk : chunk.setDictionary_page_offset(start));
   }

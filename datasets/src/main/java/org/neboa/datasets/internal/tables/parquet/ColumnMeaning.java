@@ -27,11 +27,7 @@ import org.neboa.datasets.internal.tables.cells.RawColumn;
 import org.neboa.datasets.internal.tables.cells.StoredForm;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 
-/**
- * What a Parquet column's integers or bytes stand for.
- *
- * @param scale a decimal's digits after the point, or a time's after the second
- */
+/** What a Parquet column's values stand for. The scale counts digits after a point or second. */
 record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isUuid) {
   private static final Cell RAW_BYTES =
       new Cell(StoredType.UNREADABLE, "this column holds raw bytes; store it as text or numbers");
@@ -96,15 +92,13 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
   }
 
   private static ColumnMeaning ofPhysical(Type physical) {
-    StoredType type =
-        switch (physical) {
-          case BOOLEAN -> StoredType.BOOLEAN;
-          case INT32, INT64 -> StoredType.INTEGER;
-          case INT96 -> StoredType.INSTANT;
-          case FLOAT, DOUBLE -> StoredType.REAL;
-          case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> StoredType.TEXT;
-        };
-    return new ColumnMeaning(type, 0);
+    return switch (physical) {
+      case BOOLEAN -> new ColumnMeaning(StoredType.BOOLEAN, 0);
+      case INT32, INT64 -> new ColumnMeaning(StoredType.INTEGER, 0);
+      case INT96 -> new ColumnMeaning(StoredType.INSTANT, 0);
+      case FLOAT, DOUBLE -> new ColumnMeaning(StoredType.REAL, 0);
+      case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> new ColumnMeaning(StoredType.TEXT, 0);
+    };
   }
 
   private static ColumnMeaning decimal(int scale) {
@@ -120,13 +114,10 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
     if (physical == Type.INT96) {
       return Optional.of(StoredForm.counts(StoredType.INSTANT, NANOS));
     }
-    boolean isCount =
-        type == StoredType.DATE
-            ? physical == Type.INT32
-            : type.isTime() || type == StoredType.INTEGER || type == StoredType.DECIMAL;
-    return isCount && scale <= LONG_DIGITS
-        ? Optional.of(StoredForm.counts(type, scale))
-        : Optional.empty();
+    boolean isNumber = type == StoredType.INTEGER || type == StoredType.DECIMAL;
+    boolean isCount = type == StoredType.DATE ? physical == Type.INT32 : type.isTime() || isNumber;
+    boolean fits = isCount && scale <= LONG_DIGITS;
+    return fits ? Optional.of(StoredForm.counts(type, scale)) : Optional.empty();
   }
 
   /** An integer that has no {@link #form}. */
@@ -134,9 +125,8 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
     if (type == StoredType.DECIMAL) {
       return new Cell(type, BigDecimal.valueOf(value, scale).toPlainString());
     }
-    return isUnsigned && value < 0
-        ? new Cell(StoredType.DECIMAL, Long.toUnsignedString(value))
-        : Cell.of(value);
+    boolean isHuge = isUnsigned && value < 0;
+    return isHuge ? new Cell(StoredType.DECIMAL, Long.toUnsignedString(value)) : Cell.of(value);
   }
 
   /** Sets a cell from its bytes. {@code form} is the index of its {@link #form}, or -1. */
@@ -198,10 +188,9 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
   private static double half(short bits) {
     int exponent = (bits >> 10) & 0x1f;
     int fraction = bits & 0x3ff;
-    double size =
-        exponent == 0x1f
-            ? (fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN)
-            : Math.scalb(exponent == 0 ? 2.0 * fraction : fraction + 0x400, exponent - 25);
+    double special = fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
+    double significand = exponent == 0 ? 2.0 * fraction : fraction + 0x400;
+    double size = exponent == 0x1f ? special : Math.scalb(significand, exponent - 25);
     return bits < 0 ? -size : size;
   }
 }

@@ -28,9 +28,8 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /** The narrowest Parquet type that holds the cells of a column, and how each is stored in it. */
 final class OutputType {
-  /** The most digits that Spark's decimals have, and the bytes that hold them. */
+  // The most digits that Spark's decimals have, and the bytes that hold them.
   private static final int PRECISION = 38;
-
   private static final int DECIMAL_BYTES = 16;
   private static final int LONG_DIGITS = 19;
 
@@ -41,7 +40,6 @@ final class OutputType {
   private StoredType widest = StoredType.NONE;
   private int wholeDigits;
   private int scale;
-
   private boolean isNullable;
 
   /** Present while every cell is a duration, or a period, of the input's type. */
@@ -73,10 +71,8 @@ final class OutputType {
 
   /** The type that pandas must be told, or it would make floats of integers that have blanks. */
   Optional<String> dtype() {
-    if (counts.isPresent()) {
-      return counts.map(PandasCount::dtype);
-    }
-    return Optional.ofNullable(isNullable ? NULLABLE.get(widest) : null);
+    Optional<String> nullable = Optional.ofNullable(isNullable ? NULLABLE.get(widest) : null);
+    return counts.isPresent() ? counts.map(PandasCount::dtype) : nullable;
   }
 
   SchemaElement element() {
@@ -87,10 +83,8 @@ final class OutputType {
       case REAL, PERCENT -> element(Type.DOUBLE);
       case DECIMAL -> {
         LogicalType meaning = LogicalType.DECIMAL(new DecimalType(scale, PRECISION));
-        yield element(Type.FIXED_LEN_BYTE_ARRAY, ConvertedType.DECIMAL, meaning)
-            .setType_length(DECIMAL_BYTES)
-            .setScale(scale)
-            .setPrecision(PRECISION);
+        SchemaElement bytes = element(Type.FIXED_LEN_BYTE_ARRAY, ConvertedType.DECIMAL, meaning);
+        yield bytes.setType_length(DECIMAL_BYTES).setScale(scale).setPrecision(PRECISION);
       }
       case DATE -> element(Type.INT32, ConvertedType.DATE, LogicalType.DATE(new DateType()));
       case TIME ->

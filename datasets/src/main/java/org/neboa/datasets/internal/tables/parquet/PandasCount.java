@@ -20,10 +20,8 @@ import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /**
- * A duration or a period, which pandas stores as a bare count. A duration's cell is its seconds,
- * whatever the unit, and a period's is spelled as pandas prints it.
- *
- * @param dtype the name under which pandas reads such counts back
+ * A duration or a period, which pandas stores as a bare count and reads back by its dtype. A
+ * duration's cell is its seconds, whatever the unit, and a period's is spelled as pandas prints it.
  */
 record PandasCount(String dtype, LongFunction<Cell> cell, ToLongFunction<String> parser) {
   private static final Pattern DURATION =

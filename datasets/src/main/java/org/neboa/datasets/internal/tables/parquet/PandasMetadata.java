@@ -15,11 +15,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.neboa.api.InputException;
 
-/**
- * What pandas notes in a footer, since Parquet has no place for it.
- *
- * @param dtypes each column's type in pandas, by its name
- */
+/** What pandas notes in a footer, for which Parquet has no place, such as dtypes by name. */
 record PandasMetadata(Map<String, String> dtypes, Optional<Range> index) {
   /** A named index of evenly spaced integers, for which no column is stored. */
   record Range(String name, long start, long step) {}
@@ -66,9 +62,8 @@ record PandasMetadata(Map<String, String> dtypes, Optional<Range> index) {
       if (column.dtype().isPresent()) {
         String name = column.element().getName();
         ObjectNode own = described.addObject().put("name", name).put("field_name", name);
-        own.put("pandas_type", "object")
-            .put("numpy_type", column.dtype().get())
-            .putNull("metadata");
+        own.put("pandas_type", "object").put("numpy_type", column.dtype().get());
+        own.putNull("metadata");
       }
     }
     return described.isEmpty() ? List.of() : List.of(new KeyValue(KEY).setValue(notes.toString()));

@@ -33,9 +33,8 @@ import org.neboa.datasets.internal.tables.write.RowOutput;
 public final class ParquetOutput implements RowOutput {
   private static final int PAGE_ROWS = 20_000;
 
-  /** The pages of all the columns together, and a row group, end at about these sizes. */
+  // The pages of all the columns together, and a row group, end at about these sizes.
   private static final int PAGES_BYTES = 1 << 23;
-
   private static final int GROUP_BYTES = 1 << 25;
   private static final int BUFFER = 1 << 16;
   private static final List<StoredType> TYPES = List.of(StoredType.values());

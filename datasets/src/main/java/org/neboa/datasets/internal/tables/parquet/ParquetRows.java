@@ -55,7 +55,6 @@ public final class ParquetRows implements BatchSource {
   private final FileChannel file;
   private final List<Field> fields = new ArrayList<>();
   private final Iterator<RowGroup> groups;
-
   private final Optional<PandasMetadata.Range> index;
   private final SourceLayout layout;
   private final @Nullable ChunkReader[] chunks;
@@ -111,13 +110,12 @@ public final class ParquetRows implements BatchSource {
     }
     int count = (int) Math.min(Math.min(most, 1 + BATCH_CELLS / layout.width()), leftInGroup);
     int first = into.extend(count, row -> rows + row + 1);
-    List<RuntimeException> failures =
-        TextRows.indices(layout.width(), count)
-            .mapToObj(column -> tryReading(column, into.raw(column), first, count))
-            .flatMap(Optional::stream)
-            .toList();
-    if (!failures.isEmpty()) {
-      throw failures.get(0);
+    IntStream columns = TextRows.indices(layout.width(), count);
+    for (Optional<RuntimeException> failure :
+        columns.mapToObj(i -> tryReading(i, into.raw(i), first, count)).toList()) {
+      if (failure.isPresent()) {
+        throw failure.get();
+      }
     }
     leftInGroup -= count;
     rows += count;

@@ -31,10 +31,9 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   /** Personal numbers of the US, Brazil, Spain, Britain, Italy, Sweden and China; MAC addresses. */
   private static final Pattern NATIONAL_ID =
       Pattern.compile(
-          "\\d{3}-\\d{2}-\\d{4}|\\d{3}\\.\\d{3}\\.\\d{3}-\\d{2}|[\\dXYZ]\\d{7}-?[A-Z]|[A-Z]{2}("
-              + " ?\\d\\d){3} ?[A-D]"
-              + "|[A-Z]{6}\\d\\d[A-Z]\\d\\d[A-Z]\\d{3}[A-Z]|(\\d\\d)?\\d\\d[01]\\d[0-3]\\d-\\d{4}|\\d{6}(19|20)\\d{9}[\\dX]"
-              + "|(\\p{XDigit}{2}[:-]){5}\\p{XDigit}{2}");
+          "\\d{3}-\\d{2}-\\d{4}|\\d{3}\\.\\d{3}\\.\\d{3}-\\d{2}|[\\dXYZ]\\d{7}-?[A-Z]"
+              + "|[A-Z]{2}( ?\\d\\d){3} ?[A-D]|[A-Z]{6}\\d\\d[A-Z]\\d\\d[A-Z]\\d{3}[A-Z]"
+              + "|(\\d\\d)?\\d\\d[01]\\d[0-3]\\d-\\d{4}|\\d{6}(19|20)\\d{9}[\\dX]|(\\p{XDigit}{2}[:-]){5}\\p{XDigit}{2}");
 
   /** With a country code, an area code in brackets, a leading 0, or three groups or more. */
   private static final Pattern PHONE =
@@ -75,10 +74,7 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
     tests.put(Personal.KEY, () -> most(NATIONAL_ID) || areHandles());
     tests.put(Personal.PHONE, this::arePhones);
     tests.put(Personal.ADDRESS, this::areAddresses);
-    return tests.entrySet().stream()
-        .filter(test -> test.getValue().getAsBoolean())
-        .map(Map.Entry::getKey)
-        .findFirst();
+    return tests.keySet().stream().filter(kind -> tests.get(kind).getAsBoolean()).findFirst();
   }
 
   private Optional<Personal> byHeader() {
@@ -93,18 +89,16 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
     // A few long codes can be nothing else, but a few small numbers may count passengers.
     boolean keys =
         most(CODE) && (many || (values.size() > 2 && share(value -> value.length() > 3) > 0.9));
-    boolean isKey =
-        (keys && (header.contains(HeaderWords.PERSON) || header.contains(HeaderWords.ACCOUNT)))
-            || (header.contains(HeaderWords.LOGIN) && many && words);
+    boolean isOwned = header.contains(HeaderWords.PERSON) || header.contains(HeaderWords.ACCOUNT);
+    boolean isKey = (keys && isOwned) || (header.contains(HeaderWords.LOGIN) && many && words);
     return Optional.of(Personal.KEY).filter(kind -> isKey);
   }
 
   /** Amounts with marks between their thousands differ in length, and phone numbers do not. */
   private boolean arePhones() {
-    return share(value -> PHONE.matcher(value).matches() || EMAIL.matcher(value).matches()) > 0.7
-        && (!most(THOUSANDS)
-            || (values.size() >= LEAST_KEYS
-                && share(value -> value.matches("\\d{3} \\d{3} \\d{3}")) == 1));
+    Predicate<String> isGrouped = value -> value.matches("\\d{3} \\d{3} \\d{3}");
+    return share(PHONE.asMatchPredicate().or(EMAIL.asMatchPredicate())) > 0.7
+        && (!most(THOUSANDS) || (values.size() >= LEAST_KEYS && share(isGrouped) == 1));
   }
 
   /** Codes that start with a role or a given name, such as CUST-017 and olga_84. */
@@ -125,9 +119,9 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   }
 
   private static boolean isCard(String value) {
+    int last = value.length() - 1;
     return CARD.matcher(value).matches()
-        && CheckDigits.luhn(value.substring(0, value.length() - 1))
-            == value.charAt(value.length() - 1) - '0';
+        && CheckDigits.luhn(value.substring(0, last)) == value.charAt(last) - '0';
   }
 
   private boolean most(Pattern shape) {

@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.people;
 
 import static java.util.Objects.requireNonNull;
+import static org.neboa.datasets.internal.tables.people.CellShapes.LEAST_KEYS;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -26,8 +27,6 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
  * Ignored columns count too, since their people still have several rows.
  */
 public final class PersonalColumns {
-  private static final int MOST_EXAMINED = 300;
-
   /** Longer cells are prose, which the patterns would be slow to refuse. */
   private static final int LONGEST = 120;
 
@@ -35,6 +34,7 @@ public final class PersonalColumns {
   private static final int STAFF = 10;
 
   private static final int LEAST_SUBJECTS = 3;
+  private static final int MOST_EXAMINED = 300;
 
   private final Map<TextColumn, Personal> kinds = new LinkedHashMap<>();
   private final int rows;
@@ -63,10 +63,9 @@ public final class PersonalColumns {
       // Years of service decide an age too, so plain numbers must be called an id.
       boolean areCodes =
           Collections.disjoint(header, Set.of(HeaderWords.THING, HeaderWords.TRAIT))
-              && text.filled()
-                  .allMatch(cell -> header.contains(HeaderWords.NUMBER) || !cell.number.isNumber())
-              && text.filled().allMatch(cell -> cell.text.chars().anyMatch(Character::isDigit))
-              && distinct(text) >= 2 * CellShapes.LEAST_KEYS;
+              && text.all(cell -> header.contains(HeaderWords.NUMBER) || !cell.isNumber())
+              && text.all(cell -> cell.text.chars().anyMatch(Character::isDigit))
+              && distinct(text) >= 2 * LEAST_KEYS;
       if (areCodes && traits.stream().anyMatch(own -> Pairs.of(text, own, rows).keyDecides())) {
         kinds.put(text, Personal.KEY);
       }
@@ -82,10 +81,8 @@ public final class PersonalColumns {
     Stream<TextColumn> personal = Stream.concat(kinds.keySet().stream(), subject.stream());
     List<TextColumn> keys = personal.filter(PersonalColumns::repeats).toList();
     for (TextColumn text : candidates) {
-      if (!kinds.containsKey(text)
-          && !keys.isEmpty()
-          && mayPair(text)
-          && keys.stream().anyMatch(key -> Pairs.of(key, text, rows).areOneToOne())) {
+      boolean isOpen = !kinds.containsKey(text) && !keys.isEmpty() && mayPair(text);
+      if (isOpen && keys.stream().anyMatch(key -> Pairs.of(key, text, rows).areOneToOne())) {
         kinds.put(text, Personal.PAIRED);
       }
     }
@@ -97,10 +94,8 @@ public final class PersonalColumns {
         kinds.keySet().stream().filter(text -> known(text).isPartOfAName()).toList();
     List<TextColumn> keys = new ArrayList<>(kinds.keySet());
     keys.removeIf(text -> parts.contains(text) || distinct(text) < LEAST_SUBJECTS);
-    keys.sort(
-        Comparator.comparing((TextColumn text) -> known(text).rank)
-            .thenComparing(text -> -distinct(text))
-            .thenComparing(this::known));
+    Comparator<TextColumn> byRank = Comparator.comparing(text -> known(text).rank);
+    keys.sort(byRank.thenComparing(text -> -distinct(text)).thenComparing(this::known));
     if (keys.isEmpty() || (parts.size() > 1 && known(keys.get(0)).rank > 0)) {
       return parts.stream().anyMatch(text -> distinct(text) >= LEAST_SUBJECTS) ? parts : List.of();
     }
@@ -129,13 +124,13 @@ public final class PersonalColumns {
 
   /** A salary has one value for each person too, so numbers must look like a counter or code. */
   private static boolean mayPair(TextColumn text) {
-    if (distinct(text) < CellShapes.LEAST_KEYS || isTrait(text)) {
+    if (distinct(text) < LEAST_KEYS || isTrait(text)) {
       return false;
     }
-    if (text.filled().anyMatch(cell -> !cell.number.isNumber() || Cells.isCode(cell.text))) {
+    if (text.any(cell -> !cell.isNumber() || Cells.isCode(cell.text))) {
       return true;
     }
-    if (!text.filled().allMatch(cell -> cell.text.matches("\\d+"))) {
+    if (!text.all(cell -> cell.text.matches("\\d+"))) {
       return false;
     }
     DoubleSummaryStatistics numbers =
@@ -149,25 +144,21 @@ public final class PersonalColumns {
   }
 
   private static boolean repeats(TextColumn text) {
-    return text.filled().anyMatch(cell -> cell.count() > 1);
+    return text.any(cell -> cell.count() > 1);
   }
 
   private static long distinct(TextColumn text) {
     return text.filled().count();
   }
 
-  /**
-   * How two columns' values go together, in the rows that have both.
-   *
-   * @param pairs how many different pairs there are of a key and a value
-   */
+  /** The rows that have both of two columns, and their different pairs, keys and values. */
   private record Pairs(int rows, int pairs, int keys, int values) {
     /** Some people share a name, and some change their number. */
     private static final double PAIRS_FOR_A_VALUE = 1.1;
 
     /** For a key that hardly repeats nothing is counted, since it can decide nothing. */
     static Pairs of(TextColumn key, TextColumn value, int size) {
-      if (key.listAll().count(cell -> true) - key.filled().count() < CellShapes.LEAST_KEYS) {
+      if (key.listAll().count(cell -> true) - key.filled().count() < LEAST_KEYS) {
         return new Pairs(0, 0, 0, 0);
       }
       value.listAll();
@@ -184,18 +175,15 @@ public final class PersonalColumns {
         }
       }
       long[] sorted = both.build().sorted().toArray();
-      long pairs =
-          IntStream.range(0, sorted.length)
-              .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
-              .count();
-      return new Pairs(sorted.length, (int) pairs, keys.cardinality(), values.cardinality());
+      IntStream firsts =
+          IntStream.range(0, sorted.length).filter(i -> i == 0 || sorted[i] != sorted[i - 1]);
+      return new Pairs(
+          sorted.length, (int) firsts.count(), keys.cardinality(), values.cardinality());
     }
 
     /** Whether each key has one value. Keys that hardly repeat do so whatever they are. */
     boolean keyDecides() {
-      return rows - pairs >= CellShapes.LEAST_KEYS
-          && rows >= 1.5 * pairs
-          && pairs <= PAIRS_FOR_A_VALUE * keys;
+      return rows - pairs >= LEAST_KEYS && rows >= 1.5 * pairs && pairs <= PAIRS_FOR_A_VALUE * keys;
     }
 
     boolean areOneToOne() {

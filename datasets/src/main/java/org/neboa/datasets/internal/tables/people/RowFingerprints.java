@@ -50,8 +50,7 @@ public final class RowFingerprints {
     List<String> header =
         rows.names().named() && schema.named() ? rows.names().names() : schema.fileNames();
     int index = Matching.byName(List.of(name), header)[0];
-    return index == Matching.ABSENT || header.size() != rows.columns().size()
-        ? Optional.empty()
-        : Optional.of(rows.columns().get(index));
+    boolean isThere = index != Matching.ABSENT && header.size() == rows.columns().size();
+    return isThere ? Optional.of(rows.columns().get(index)) : Optional.empty();
   }
 }

@@ -30,11 +30,10 @@ public final class StandIns implements StandIn.Writer {
   private static final Pattern RANGES = Pattern.compile("([0-9]-[0-9]|[A-Z]-[A-Z]|[a-z]-[a-z])+");
   private static final List<String> STREETS =
       List.of("Street", "Road", "Avenue", "Lane", "Drive", "Way", "Court", "Place");
+  private static final int FEISTEL_ROUNDS = 4;
 
   /** The last slots, while they spell no more than this, are enough to keep cells apart. */
   private static final double MOST_PERMUTED = 0x1p60;
-
-  private static final int FEISTEL_ROUNDS = 4;
 
   /** A slot by its name, with its choices if it is chosen at random. Plain text has no name. */
   private record Part(String slot, List<String> choices) {
@@ -63,9 +62,8 @@ public final class StandIns implements StandIn.Writer {
     }
     this.firstPermuted = first;
     this.permuted = size;
-    this.writesIntegers =
-        format.template().matches("\\{counter:\\d+}|\\{[12]-9}(\\{0-9}){0,14}")
-            && Cell.isWhole(spell(format.first()));
+    boolean isDigits = format.template().matches("\\{counter:\\d+}|\\{[12]-9}(\\{0-9}){0,14}");
+    this.writesIntegers = isDigits && Cell.isWhole(spell(format.first()));
   }
 
   @Override

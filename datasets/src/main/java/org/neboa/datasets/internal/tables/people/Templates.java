@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.StandIn;
@@ -49,11 +50,8 @@ public final class Templates {
       Optional<Personal> kind, List<String> values, boolean unique, double blankShare) {
     // pandas writes a column of keys as floats if it has a blank.
     boolean floats = values.stream().allMatch(value -> value.endsWith(".0"));
-    List<String> ids =
-        values.stream()
-            .filter(id -> id.length() <= MAX_LENGTH)
-            .map(id -> floats ? id.substring(0, id.length() - 2) : id)
-            .toList();
+    Stream<String> usable = values.stream().filter(id -> id.length() <= MAX_LENGTH);
+    List<String> ids = usable.map(id -> floats ? id.substring(0, id.length() - 2) : id).toList();
     double blanks = Math.rint(blankShare * 1000) / 1000;
     // Too short a hash to confirm a guess at the values.
     long seed =
@@ -160,11 +158,9 @@ public final class Templates {
   private static String slot(String seen) {
     boolean hasDigits = seen.matches(".*\\d.*");
     char last = hasDigits && seen.matches("\\p{XDigit}+") ? 'f' : 'z';
-    return "{"
-        + (hasDigits ? "0-9" : "")
-        + (seen.matches(".*\\p{Lu}.*") ? "A-" + Character.toUpperCase(last) : "")
-        + (seen.matches(".*[^\\d\\p{Lu}].*") ? "a-" + last : "")
-        + "}";
+    String upper = seen.matches(".*\\p{Lu}.*") ? "A-" + Character.toUpperCase(last) : "";
+    String lower = seen.matches(".*[^\\d\\p{Lu}].*") ? "a-" + last : "";
+    return "{" + (hasDigits ? "0-9" : "") + upper + lower + "}";
   }
 
   /** The largest group that has one layout; the first, if several are as large. */

@@ -1,8 +1,8 @@
 package org.neboa.datasets.internal.tables.sources;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RawColumn;
 import org.neboa.datasets.internal.tables.cells.StoredType;
@@ -56,11 +56,9 @@ final class CellBuffer {
   }
 
   Line line(long number) {
-    List<String> texts =
-        IntStream.range(rowCells, rowCells + width())
-            .mapToObj(i -> new String(text, bounds[2 * i], length(i)))
-            .toList();
-    return new Line(number, texts, written());
+    IntStream filled = IntStream.range(rowCells, rowCells + width());
+    Stream<String> texts = filled.mapToObj(i -> new String(text, bounds[2 * i], length(i)));
+    return new Line(number, texts.toList(), written());
   }
 
   /** Takes this many of the record's cells as a row. */

@@ -6,7 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -32,9 +34,8 @@ final class ColumnSums {
   private static final int MAX_GROUPS = 256;
 
   /**
-   * The numbers of a column, as they read with one decimal mark.
-   *
-   * @param starts the sum and the terms at the top, and then at each subtotal, the latest first
+   * A column's numbers as they read with one decimal mark. The starts are the sum and the terms at
+   * the top, and then at each subtotal, the latest first.
    */
   @SuppressWarnings("ArrayRecordComponent") // Tallies that are equal share their starts.
   private record Tally(
@@ -83,10 +84,8 @@ final class ColumnSums {
 
     boolean isStatistic(double value) {
       // A mean is often shown with a decimal or two.
-      return value == least
-          || value == greatest
-          || value == (double) count
-          || Math.abs(value - sum / (double) count) <= 5 * TOLERANCE * (greatest - least);
+      boolean isMean = Math.abs(value - sum / (double) count) <= 5 * TOLERANCE * (greatest - least);
+      return value == least || value == greatest || value == (double) count || isMean;
     }
 
     Tally withGroupEnded() {
@@ -174,17 +173,16 @@ final class ColumnSums {
 
   private Tally[] added(TextRows block, int from, int to, IntPredicate stopsAtSum) {
     Tally[] after = tallies.clone();
-    TextRows.indices(known.size(), to - from)
-        .filter(i -> block.raw(i).hasNumbers() && !areText.get(i))
-        .forEach(
-            i -> {
-              RawColumn cells = block.raw(i);
-              after[2 * i] = tallies[2 * i].plus(cells, '.', from, to, stopsAtSum);
-              after[2 * i + 1] =
-                  cells.hasDecimalCommas() || !tallies[2 * i].equals(tallies[2 * i + 1])
-                      ? tallies[2 * i + 1].plus(cells, ',', from, to, stopsAtSum)
-                      : after[2 * i];
-            });
+    IntConsumer add =
+        i -> {
+          RawColumn cells = block.raw(i);
+          Tally comma = tallies[2 * i + 1];
+          boolean differs = cells.hasDecimalCommas() || !tallies[2 * i].equals(comma);
+          after[2 * i] = tallies[2 * i].plus(cells, '.', from, to, stopsAtSum);
+          after[2 * i + 1] = differs ? comma.plus(cells, ',', from, to, stopsAtSum) : after[2 * i];
+        };
+    IntStream columns = TextRows.indices(known.size(), to - from);
+    columns.filter(i -> block.raw(i).hasNumbers() && !areText.get(i)).forEach(add);
     return after;
   }
 

@@ -1,20 +1,18 @@
 package org.neboa.datasets.internal.tables.sources;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinTask;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
-import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.datasets.internal.tables.cells.Line;
@@ -59,23 +57,21 @@ final class CsvLines implements Iterator<Line> {
   /** Whether the record has characters that come from the wrong encoding. */
   private boolean isMisdecoded;
 
-  /** The characters that are yet to be split. A line feed always follows them, to end any loop. */
+  // The characters that are yet to be split. A line feed always follows them, to end any loop.
   private int at;
-
   private int limit;
+
   private long nextLine = 1;
   private boolean followsReturn;
   private boolean ended;
 
-  /** Whether the record has a quote after a backslash, and whether its last quoted cell ends so. */
+  // Whether the record has a quote after a backslash, and whether its last quoted cell ends so.
   private boolean hasEscape;
-
   private boolean endedAtEscape;
 
   /**
-   * A space as separator stands for any run of them.
-   *
-   * @param mayBeCut whether this is only the start of a file, which may end inside quotes
+   * A space as separator stands for any run of them. The text {@code mayBeCut} inside quotes if it
+   * is only the start of a file.
    */
   CsvLines(InputStream in, boolean mayBeCut, char separator, Charset encoding) {
     this.in = new InputStreamReader(in, encoding);
@@ -85,16 +81,13 @@ final class CsvLines implements Iterator<Line> {
 
   /** The encoding that a file's byte-order mark names, or else the given one. */
   static Charset encoding(byte[] head, Charset given) {
-    return Stream.of(
-            ByteOrderMark.UTF_8,
-            ByteOrderMark.UTF_32LE,
-            ByteOrderMark.UTF_32BE,
-            ByteOrderMark.UTF_16LE,
-            ByteOrderMark.UTF_16BE)
-        .filter(mark -> Arrays.equals(mark.getBytes(), Arrays.copyOf(head, mark.length())))
-        .findFirst()
-        .map(mark -> Charset.forName(mark.getCharsetName()))
-        .orElse(given);
+    for (String name : List.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")) {
+      byte[] mark = String.valueOf(BYTE_ORDER_MARK).getBytes(Charset.forName(name));
+      if (Arrays.equals(mark, Arrays.copyOf(head, mark.length))) {
+        return Charset.forName(name);
+      }
+    }
+    return given;
   }
 
   @Override
@@ -132,11 +125,8 @@ final class CsvLines implements Iterator<Line> {
     Optional<ForkJoinTask<?>> moving = Optional.empty();
     for (int i = 0; i < most && pending == null && isReady.getAsBoolean() && readRecord(); i++) {
       int filled = cells.width();
-      if (filled == 0
-          || filled > width
-          || cells.written() < width
-          || isMisdecoded
-          || suspects.get(cells.outline())) {
+      boolean fits = filled > 0 && filled <= width && cells.written() >= width;
+      if (!fits || isMisdecoded || suspects.get(cells.outline())) {
         pending = cells.line(line);
       } else {
         cells.keepRow(width, line);
@@ -313,13 +303,9 @@ final class CsvLines implements Iterator<Line> {
       cells.text = Arrays.copyOf(cells.text, Math.multiplyExact(2, cells.text.length));
     }
     int room = Math.min(READ_CHARS, cells.text.length - limit - 1);
-    try {
-      int read = ended ? -1 : in.read(cells.text, limit, room);
-      ended = read < 0;
-      limit += Math.max(0, read);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    int read = ended ? -1 : Uncheck.getAsInt(() -> in.read(cells.text, limit, room));
+    ended = read < 0;
+    limit += Math.max(0, read);
     cells.text[limit] = '\n';
     return !ended;
   }

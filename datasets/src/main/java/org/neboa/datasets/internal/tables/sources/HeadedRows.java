@@ -73,9 +73,8 @@ final class HeadedRows implements BatchSource {
     if (into.size() == first) {
       countEmptyRows(true);
       if (emptyRows > 0) {
-        notes.accept(
-            "Skipped %s, from line %s; a row of blanks needs a ? in it."
-                .formatted(Messages.count(emptyRows, "empty row"), firstEmptyRow));
+        String note = "Skipped %s, from line %s; a row of blanks needs a ? in it.";
+        notes.accept(note.formatted(Messages.count(emptyRows, "empty row"), firstEmptyRow));
       }
       repeats.report(notes);
     }
@@ -138,15 +137,12 @@ final class HeadedRows implements BatchSource {
   private Line checked(Line line) {
     int width = layout.width();
     if (line.width() > width || line.writtenWidth() < width) {
-      int found = line.width() > width ? line.width() : line.writtenWidth();
+      String found =
+          Messages.count(line.width() > width ? line.width() : line.writtenWidth(), "cell");
       String first = layout.names().named() ? "the header" : layout.places().apply(firstRowLine);
       throw new InputException(
           "%s: %s, but %s has %s; every row needs a cell for each column"
-              .formatted(
-                  layout.places().apply(line.number()),
-                  Messages.count(found, "cell"),
-                  first,
-                  width));
+              .formatted(layout.places().apply(line.number()), found, first, width));
     }
     return line;
   }

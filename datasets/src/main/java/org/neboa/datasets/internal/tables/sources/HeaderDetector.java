@@ -38,9 +38,8 @@ record HeaderDetector(Line first, List<Line> below) {
     long words = count(i -> Cells.isWord(first.cell(i)));
     long recurring =
         count(i -> Cells.isWord(first.cell(i)) && under(i).anyMatch(first.cell(i)::equals));
-    return decide(
-        overNumbers > 0 || (words > 0 && recurring == 0),
-        (2 * recurring > words && !looksLikeJoinedParts()) || words == 0);
+    boolean isHeader = overNumbers > 0 || (words > 0 && recurring == 0);
+    return decide(isHeader, (2 * recurring > words && !looksLikeJoinedParts()) || words == 0);
   }
 
   long wordsOverNumbers() {
@@ -62,9 +61,8 @@ record HeaderDetector(Line first, List<Line> below) {
 
   /** With a single column the copies stay, since they are the only sign that a word is a label. */
   private HeaderDetector withoutCopies() {
-    return first.width() == 1
-        ? this
-        : new HeaderDetector(first, below.stream().filter(line -> !isCopy(line)).toList());
+    Stream<Line> rows = below.stream().filter(line -> !isCopy(line));
+    return first.width() == 1 ? this : new HeaderDetector(first, rows.toList());
   }
 
   /**
@@ -101,9 +99,8 @@ record HeaderDetector(Line first, List<Line> below) {
   /** The header that pandas gives to unnamed columns: 0, 1, 2... */
   private boolean isColumnNumbers() {
     int from = first.cell(0).isEmpty() ? 1 : 0;
-    return first.width() >= 3
-        && IntStream.range(from, first.width())
-            .allMatch(i -> first.cell(i).equals(Integer.toString(i - from)));
+    IntPredicate isNumbered = i -> first.cell(i).equals(Integer.toString(i - from));
+    return first.width() >= 3 && IntStream.range(from, first.width()).allMatch(isNumbered);
   }
 
   /** A year with the next year to its right, above cells that are not all years. */

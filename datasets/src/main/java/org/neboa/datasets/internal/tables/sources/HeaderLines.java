@@ -114,10 +114,8 @@ record HeaderLines(
    */
   private static List<String> withGroups(Line header, List<Line> titles) {
     Line above = titles.isEmpty() ? header : titles.get(titles.size() - 1);
-    if (above.number() != header.number() - 1
-        || above.filledCells() < 2
-        || !isWords(above)
-        || isComment(above)) {
+    boolean isAdjacent = above.number() == header.number() - 1;
+    if (!isAdjacent || above.filledCells() < 2 || !isWords(above) || isComment(above)) {
       return new ArrayList<>(header.cells());
     }
     List<String> names = new ArrayList<>();
@@ -154,19 +152,16 @@ record HeaderLines(
       int names = line.width() - (line.cell(0).equals("#") ? 1 : 0);
       return isWords(next) || isComment(next) || (names != width && line.width() != width);
     }
+    boolean isNarrower = next.filledCells() > line.filledCells() && next.width() > line.width();
     return line.filledCells() == 1
         ? top.stream().anyMatch(other -> other.filledCells() > 1) && line.width() < width
-        : isUpperHeader(top, width)
-            || (isWords(next)
-                && next.filledCells() > line.filledCells()
-                && next.width() > line.width());
+        : isUpperHeader(top, width) || (isWords(next) && isNarrower);
   }
 
   /** A line such as {@code Exported,2024}, at most half as wide as the line of words under it. */
   private static boolean isCaption(Line line, Line next) {
-    return line.cells().stream().anyMatch(Cells::isWord)
-        && isWords(next)
-        && 2 * line.filledCells() <= next.filledCells();
+    boolean isNarrow = 2 * line.filledCells() <= next.filledCells();
+    return isNarrow && line.cells().stream().anyMatch(Cells::isWord) && isWords(next);
   }
 
   private static boolean isWords(Line line) {

@@ -16,14 +16,13 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.neboa.api.InputException;
 import org.neboa.datasets.internal.tables.cells.Cells;
 
 /**
- * One file of a folder of parts.
- *
- * @param name its path within the folder
- * @param partition the values that folders such as {@code year=2024} give all its rows
+ * One file of a folder of parts, named by its path within the folder. Its partition is the values
+ * that folders such as {@code year=2024} give all its rows.
  */
 record Part(Path file, String name, Map<String, String> partition) {
   /** A kind of table that keeps dead files among its parts, and where its log of them lies. */
@@ -110,10 +109,8 @@ record Part(Path file, String name, Map<String, String> partition) {
   }
 
   private static String sortKey(Path entry) {
-    return DIGITS
-        .matcher(String.valueOf(entry.getFileName()))
-        .replaceAll(
-            digits -> "0".repeat(Math.max(0, 20 - digits.group().length())) + digits.group());
+    String name = String.valueOf(entry.getFileName());
+    return DIGITS.matcher(name).replaceAll(digits -> StringUtils.leftPad(digits.group(), 20, '0'));
   }
 
   /** Only a percent sign before two hexadecimal digits is an escape. */

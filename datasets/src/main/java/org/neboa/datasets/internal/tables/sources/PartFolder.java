@@ -46,7 +46,6 @@ final class PartFolder implements BatchSource, Closeable {
   private final SourceLayout layout;
   private final Schema inFiles;
   private final List<String> partitions;
-
   private final Set<String> noted = new HashSet<>();
   private int opened;
   private @Nullable BatchSource current;

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -28,9 +30,10 @@ final class RepeatedHeaders {
     titles = top.titles().stream().map(Line::cells).collect(Collectors.toSet());
     names = header.map(RepeatedHeaders::folded).orElse(List.of());
     nameSet = Set.copyOf(names);
+    Predicate<Column> hasNameAsLabel = column -> column.labels().contains(column.name());
     mayBeRow =
         header.filter(line -> new HeaderDetector(line, top.firstRows()).mayAlsoBeRow()).isPresent()
-            || model.filter(RepeatedHeaders::hasItsNamesAsLabels).isPresent();
+            || model.filter(own -> own.columns().stream().allMatch(hasNameAsLabel)).isPresent();
   }
 
   /** False for a repeated title, and for a repeated header that cannot be an ordinary row. */
@@ -88,9 +91,5 @@ final class RepeatedHeaders {
 
   private static List<String> folded(Line line) {
     return line.cells().stream().map(Cells::fold).toList();
-  }
-
-  private static boolean hasItsNamesAsLabels(Schema model) {
-    return model.columns().stream().allMatch(column -> column.labels().contains(column.name()));
   }
 }

@@ -82,10 +82,8 @@ final class SeparatorDetector {
     long split = lines.stream().filter(line -> line.writtenWidth() > 1).count();
     List<String> cells =
         lines.stream().flatMap(line -> line.cells().stream().limit(SAMPLE_COLUMNS)).toList();
-    boolean splits =
-        split > 0
-            && 2 * split >= lines.size()
-            && lines.get(lines.size() - 1).writtenWidth() + split > 2;
+    int last = lines.isEmpty() ? 0 : lines.get(lines.size() - 1).writtenWidth();
+    boolean splits = split > 0 && 2 * split >= lines.size() && last + split > 2;
     long times =
         cells.stream().filter(cell -> Cells.isTime(cell) && cell.matches(".*[ ,].*")).count();
     long values = cells.stream().filter(Cells::isNumber).count() + NUMBERS_IN_TIME * times;

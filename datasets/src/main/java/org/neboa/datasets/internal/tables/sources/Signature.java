@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -63,10 +64,8 @@ enum Signature {
 
   /** What a foreign file is, and the way out. */
   static Optional<String> foreign(byte[] head) {
-    return FOREIGN_STARTS.entrySet().stream()
-        .filter(format -> starts(head, Pattern.compile(format.getKey())))
-        .map(Map.Entry::getValue)
-        .findAny();
+    Predicate<String> fits = start -> starts(head, Pattern.compile(start));
+    return FOREIGN_STARTS.keySet().stream().filter(fits).map(FOREIGN_STARTS::get).findAny();
   }
 
   private static boolean starts(byte[] head, Pattern start) {

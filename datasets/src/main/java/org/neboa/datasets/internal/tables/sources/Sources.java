@@ -34,10 +34,8 @@ import org.neboa.datasets.internal.tables.workbook.SheetLines;
 import org.neboa.datasets.internal.tables.workbook.WorkbookArchive;
 
 /**
- * Opens tables, and keeps their files open until it is closed.
- *
- * @param model the columns of the model that the rows are for, if any
- * @param whole whether all rows will be in one table, so that the limit on cells applies
+ * Opens tables, for a model's columns if there is one, and keeps their files open until it is
+ * closed. The limit on cells applies if all rows will be in one {@code whole} table.
  */
 public record Sources(
     TableFormat format,
@@ -68,9 +66,8 @@ public record Sources(
 
   /** Opens a path. If it is a named pipe, its rows can tell when they have arrived. */
   public BatchSource arriving(Path path) throws IOException {
-    return Files.isDirectory(path) || Files.isRegularFile(path)
-        ? open(path)
-        : arriving(kept(Files.newInputStream(path)));
+    boolean isStored = Files.isDirectory(path) || Files.isRegularFile(path);
+    return isStored ? open(path) : arriving(kept(Files.newInputStream(path)));
   }
 
   /** Opens a model's rows that can tell when they have arrived, if they are text or JSON. */

@@ -141,12 +141,10 @@ final class WithoutTotals implements BatchSource {
       sums.endGroup();
       return true;
     }
-    if (match.terms() >= FEW_ROWS - 1
-        && match.size() > 1
-        && (isNamed(row, TOTAL) || (match.isAllSummary() && isLast(row)))) {
-      notes.accept(
-          StringUtils.capitalize(rows.place(row))
-              + " holds the sums of the lines above it; if it is a row of totals, remove it.");
+    boolean hasSums = match.terms() >= FEW_ROWS - 1 && match.size() > 1;
+    if (hasSums && (isNamed(row, TOTAL) || (match.isAllSummary() && isLast(row)))) {
+      String advice = " holds the sums of the lines above it; if it is a row of totals, remove it.";
+      notes.accept(StringUtils.capitalize(rows.place(row)) + advice);
     }
     sums.add(rows, row, row + 1);
     return false;
@@ -163,9 +161,8 @@ final class WithoutTotals implements BatchSource {
         || (followsTotals && isAfterword(row) && isLast(row))) {
       return true;
     }
-    if (match.terms() > 0
-        && match.isAllSummary()
-        && (isNamed(row, TOTAL) || (hasFormulas && hasOnlyCaption(row)))) {
+    boolean isSums = match.terms() > 0 && match.isAllSummary();
+    if (isSums && (isNamed(row, TOTAL) || (hasFormulas && hasOnlyCaption(row)))) {
       return !skipped.isEmpty() || (match.terms() > 1 && isLast(row)) || isBorneOut(row);
     }
     // "Average" may be a grade, and a formula may have filled a blank with the mean.

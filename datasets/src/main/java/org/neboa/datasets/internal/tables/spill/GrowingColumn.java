@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
@@ -17,9 +18,7 @@ import org.neboa.datasets.internal.tables.columns.LabelColumns;
  */
 public final class GrowingColumn {
   private static final double[] POWERS =
-      IntStream.rangeClosed(0, Spelling.MAX_DECIMALS)
-          .mapToDouble(digits -> Math.pow(10, digits))
-          .toArray();
+      IntStream.rangeClosed(0, Spelling.MAX_DECIMALS).mapToDouble(n -> Math.pow(10, n)).toArray();
 
   private final Column surveyed;
   private final boolean inferred;
@@ -46,11 +45,8 @@ public final class GrowingColumn {
       return this::observed;
     }
     int known = surveyed.states();
-    int[] added =
-        block.labels().stream()
-            .skip(known)
-            .mapToInt(label -> codes.computeIfAbsent(label, first -> codes.size()))
-            .toArray();
+    ToIntFunction<String> code = label -> codes.computeIfAbsent(label, first -> codes.size());
+    int[] added = block.labels().stream().skip(known).mapToInt(code).toArray();
     if (codes.size() > Column.MAX_POOLED_LABELS) {
       throw LabelColumns.tooMany(surveyed.name());
     }
@@ -75,17 +71,15 @@ public final class GrowingColumn {
   }
 
   /** The surveyed rows' spelling, with the decimals that all the rows need. */
-  public Spelling widened(Spelling spelling) {
-    int most = Math.max(decimals, spelling.mostDecimals().orElse(0));
-    return spelling.mostDecimals().isEmpty()
-        ? spelling
-        : new Spelling(
-            spelling.prefix(),
-            spelling.suffix(),
-            spelling.leastDecimals(),
-            most > Spelling.MAX_DECIMALS ? OptionalInt.empty() : OptionalInt.of(most),
-            spelling.blank(),
-            spelling.marks());
+  public Spelling widened(Spelling own) {
+    if (own.mostDecimals().isEmpty()) {
+      return own;
+    }
+    int needed = Math.max(decimals, own.mostDecimals().getAsInt());
+    OptionalInt most =
+        needed > Spelling.MAX_DECIMALS ? OptionalInt.empty() : OptionalInt.of(needed);
+    return new Spelling(
+        own.prefix(), own.suffix(), own.leastDecimals(), most, own.blank(), own.marks());
   }
 
   private boolean widens() {
@@ -94,10 +88,8 @@ public final class GrowingColumn {
 
   private double observed(double x) {
     if (widens() && type != Column.Type.REAL && !Double.isNaN(x) && x != 0 && x != 1) {
-      type =
-          surveyed.type() == Column.Type.INTEGER && surveyed.holds(x)
-              ? Column.Type.INTEGER
-              : Column.Type.holding(DoubleStream.of(x));
+      boolean stays = surveyed.type() == Column.Type.INTEGER && surveyed.holds(x);
+      type = stays ? Column.Type.INTEGER : Column.Type.holding(DoubleStream.of(x));
     }
     while (type == Column.Type.REAL
         && decimals < POWERS.length

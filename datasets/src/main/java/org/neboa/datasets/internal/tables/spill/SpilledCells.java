@@ -67,9 +67,8 @@ public final class SpilledCells implements AutoCloseable {
     while (pending.hasRemaining()) {
       file.write(pending);
     }
-    pages.add(
-        file.map(FileChannel.MapMode.READ_ONLY, start, pending.limit())
-            .order(ByteOrder.nativeOrder()));
+    ByteBuffer page = file.map(FileChannel.MapMode.READ_ONLY, start, pending.limit());
+    pages.add(page.order(ByteOrder.nativeOrder()));
     pending.clear();
     allBytes = true;
   }

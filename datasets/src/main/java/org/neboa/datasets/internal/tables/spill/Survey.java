@@ -16,9 +16,8 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
- * Picks the rows that decide a file's column types: all of them while their cells fit in a budget,
- * and after that ever fewer, from all over the rest of the file, and any that have {@link
- * TellingCells}.
+ * Picks the rows that decide a file's column types: all while their cells fit in a budget, then
+ * ever fewer from all over the rest of the file, and any that have {@link TellingCells}.
  */
 public final class Survey {
   /** About what the heap holds for a listed cell. */
@@ -27,9 +26,8 @@ public final class Survey {
   /** The n-th row past the budget is kept with the chance k / (k + n), where k is at most this. */
   private static final int DENSEST = 20_000;
 
-  /** A long table also needs room for a fit's copies of each cell, and its arrays over the rows. */
+  // A long table also needs room for a fit's copies of each cell, and its arrays over the rows.
   private static final int FITTED_CELL_BYTES = 8;
-
   private static final int FITTED_ROW_BYTES = 32;
   private static final int FIRST_ROWS = 1024;
   private static final int LATER_SAMPLE = 16;
@@ -112,10 +110,8 @@ public final class Survey {
 
   /** The bytes that are left. Repeats are not counted while there is room even with none. */
   private long room(TextRows rows) {
-    long toFit =
-        rows.size() > Table.SAMPLE_ROWS
-            ? FITTED_ROW_BYTES + (long) FITTED_CELL_BYTES * rows.columns().size()
-            : 0;
+    long fitted = FITTED_ROW_BYTES + (long) FITTED_CELL_BYTES * rows.columns().size();
+    long toFit = rows.size() > Table.SAMPLE_ROWS ? fitted : 0;
     long left = budget - (Long.BYTES + toFit) * rows.size();
     for (TextColumn column : rows.allColumns()) {
       left -= column.raw().bytes(rows.size());
@@ -143,7 +139,6 @@ public final class Survey {
     private final Map<Long, int[]> rows = new HashMap<>();
     private int zeros;
 
-    /** Counts a range of rows. */
     void add(RawColumn cells, int from, int to) {
       for (int row = from; row < to; row++) {
         long hash = new SplittableRandom(cells.hash(row)).nextLong();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -51,12 +52,9 @@ final class TellingCells {
   }
 
   BitSet rowsOf(TextRows batch) {
-    List<BitSet> byColumn =
-        TextRows.indices(areTimes.length, batch.size())
-            .mapToObj(i -> rowsOf(i, batch.allColumns().get(i)))
-            .toList();
+    IntStream columns = TextRows.indices(areTimes.length, batch.size());
     BitSet chosen = new BitSet();
-    byColumn.forEach(chosen::or);
+    columns.mapToObj(i -> rowsOf(i, batch.allColumns().get(i))).toList().forEach(chosen::or);
     chosen.stream().skip(room).findFirst().ifPresent(row -> chosen.clear(row, batch.size()));
     room -= chosen.cardinality();
     for (int i = 0; i < stillToFill.length; i++) {
@@ -114,9 +112,7 @@ final class TellingCells {
     double value = cell.number.value();
     boolean mayBeVersion =
         cell.text.endsWith("0") && cell.text.indexOf('.') == cell.text.length() - 3;
-    return List.of(
-        Cells.isUsualCode(value) ? value : value < 0 ? "negative" : "positive",
-        cell.number.mark() + cell.number.unit(),
-        mayBeVersion);
+    Object sign = Cells.isUsualCode(value) ? value : value < 0 ? "negative" : "positive";
+    return List.of(sign, cell.number.mark() + cell.number.unit(), mayBeVersion);
   }
 }

@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.tables.workbook;
 
+import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -8,7 +9,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,8 +24,7 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /**
  * What a sheet's cells hold. Their text has no type, since people store numbers and dates as text.
- *
- * @param isFrom1904 whether days are counted as the first Macintosh versions did
+ * Days count from 1904 in the workbooks of the first Macintosh versions.
  */
 record SheetCells(boolean isFrom1904, boolean isCalculated, List<Style> styles) {
   /** How a number is shown, with the sign of its currency or the empty string. */
@@ -120,8 +119,7 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Style> styles) 
     }
     LocalDate usual = LocalDate.of(1899, 12, value < FALSE_LEAP_DAY ? 31 : 30);
     LocalDate zero = isFrom1904 ? LocalDate.of(1904, 1, 1) : usual;
-    LocalDateTime time =
-        zero.atStartOfDay().plus(Math.round(value * MILLIS_PER_DAY), ChronoUnit.MILLIS);
+    LocalDateTime time = zero.atStartOfDay().plus(Math.round(value * MILLIS_PER_DAY), MILLIS);
     return time(time, look, value >= 1);
   }
 

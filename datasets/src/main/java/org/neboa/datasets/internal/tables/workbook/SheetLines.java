@@ -41,8 +41,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   private long lastTableRow;
   private long widest;
 
-  private SheetLines(WorkbookParts parts, Sheet sheet, SheetCells cells, Consumer<String> notes)
-      throws IOException {
+  private SheetLines(WorkbookParts parts, Sheet sheet, SheetCells cells, Consumer<String> notes) {
     this.parts = parts;
     this.rows = guarded(() -> new SheetRows(parts.open(sheet.getId()), parts, cells));
     this.notes = notes;
@@ -68,9 +67,8 @@ public final class SheetLines implements Iterator<Line>, Closeable {
           return lines;
         }
       }
-      throw new BatchSource.EmptyException(
-          wanted.map(name -> "the sheet " + Messages.quoted(name)).orElse("every visible sheet")
-              + " is empty");
+      Optional<String> named = wanted.map(name -> "the sheet " + Messages.quoted(name));
+      throw new BatchSource.EmptyException(named.orElse("every visible sheet") + " is empty");
     } catch (IOException | RuntimeException failure) {
       parts.close();
       throw failure;
@@ -79,20 +77,15 @@ public final class SheetLines implements Iterator<Line>, Closeable {
 
   @Override
   public boolean hasNext() {
-    try {
-      for (boolean more = true; more && ready.isEmpty(); ) {
-        Optional<Line> row = guarded(rows::next);
-        row.ifPresent(this::take);
-        more = row.isPresent();
-      }
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+    for (boolean more = true; more && ready.isEmpty(); ) {
+      Optional<Line> row = guarded(rows::next);
+      row.ifPresent(this::take);
+      more = row.isPresent();
     }
     if (ready.isEmpty() && !held.isEmpty()) {
       List<String> numbers = held.stream().map(line -> Long.toString(line.number())).toList();
-      notes.accept(
-          "Skipped %s %s as notes under the table."
-              .formatted(numbers.size() == 1 ? "row" : "rows", Messages.listed(numbers)));
+      String word = numbers.size() == 1 ? "row " : "rows ";
+      notes.accept("Skipped " + word + Messages.listed(numbers) + " as notes under the table.");
     }
     return !ready.isEmpty();
   }
@@ -135,8 +128,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   }
 
   /** Puts last the sheets that start with no two rows of several cells, such as a cover page. */
-  private static List<Sheet> coversLast(List<Sheet> sheets, WorkbookParts parts, SheetCells cells)
-      throws IOException {
+  private static List<Sheet> coversLast(List<Sheet> sheets, WorkbookParts parts, SheetCells cells) {
     for (Sheet sheet : sheets) {
       if (sheets.size() > 1 && new SheetLines(parts, sheet, cells, note -> {}).hasTable()) {
         return Stream.concat(Stream.of(sheet), sheets.stream()).toList();
@@ -172,13 +164,13 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   }
 
   /** XML that is not as expected gives all kinds of exceptions. */
-  private static <T> T guarded(Callable<T> work) throws IOException {
+  private static <T> T guarded(Callable<T> work) {
     try {
       return work.call();
     } catch (Exception failure) {
-      throw new IOException(
-          "the workbook is damaged, or in the strict form of .xlsx; save it again as an ordinary one",
-          failure);
+      String problem =
+          "the workbook is damaged, or in the strict form of .xlsx; save it again as an ordinary one";
+      throw new UncheckedIOException(new IOException(problem, failure));
     }
   }
 }

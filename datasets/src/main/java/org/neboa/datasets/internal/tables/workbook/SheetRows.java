@@ -25,7 +25,6 @@ import org.neboa.datasets.internal.tables.cells.Line;
  * shared formulas, and searches every array formula for every cell.
  */
 final class SheetRows {
-
   /** Every row of a sheet has this many cells, although the file leaves out the empty ones. */
   private static final int WIDTH = 16_384;
 
@@ -116,10 +115,9 @@ final class SheetRows {
       }
     }
     Matcher summary = SUMMARY.matcher(xml.getElementText().replace("$", "").replace(" ", ""));
-    if (sharedSummaries.contains(shared)
-        || (summary.matches()
-            && (summary.group(1) == null
-                || summary.group(1).equals(CellAddress.convertNumToColString(column))))) {
+    String own = CellAddress.convertNumToColString(column);
+    boolean isOwn = summary.matches() && requireNonNullElse(summary.group(1), own).equals(own);
+    if (isOwn || sharedSummaries.contains(shared)) {
       summaries++;
       if (!shared.isEmpty()) {
         sharedSummaries.add(shared);

@@ -16,10 +16,8 @@ import java.util.zip.ZipFile;
 import org.neboa.api.InputException;
 
 /**
- * A zip file that has been found to be a whole workbook.
- *
- * @param isCalculated false if the program that saved it left its formulas for a spreadsheet to
- *     work out
+ * A zip file that has been found to be a whole workbook. It is not calculated if the program that
+ * saved it left its formulas for a spreadsheet to work out.
  */
 public record WorkbookArchive(Path file, boolean isCalculated) {
   /** The workbook's texts are held in memory, and its other parts but the sheets are small. */

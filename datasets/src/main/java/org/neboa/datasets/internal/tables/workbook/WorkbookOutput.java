@@ -26,9 +26,8 @@ public final class WorkbookOutput implements RowOutput {
   private static final int ROWS_IN_MEMORY = 1000;
   private static final double MILLIS_PER_DAY = 86_400_000;
 
-  /** Excel's days count from here, but are wrong before March 1900. */
+  // Excel's days count from DAY_ZERO, but are wrong before March 1900.
   private static final LocalDateTime DAY_ZERO = LocalDate.of(1899, 12, 30).atStartOfDay();
-
   private static final LocalDateTime EARLIEST = LocalDate.of(1900, 3, 1).atStartOfDay();
 
   /** Characters that XML cannot hold, and text that looks like the escape for one. */

@@ -21,11 +21,10 @@ import org.dhatim.fastexcel.reader.ReadingOptions;
 final class WorkbookParts implements Closeable {
   private final ZipFile zip;
   private final XMLInputFactory factory = XMLInputFactory.newFactory();
+  final List<String> texts = new ArrayList<>();
 
   /** Each part's name, by its id and by its type. */
   private final Map<String, String> names = new HashMap<>();
-
-  final List<String> texts = new ArrayList<>();
 
   WorkbookParts(Path file) throws IOException {
     zip = new ZipFile(file.toFile());

@@ -45,10 +45,9 @@ public interface RowOutput {
 
   default void write(List<String> header, Array matrix) throws IOException {
     int width = header.size();
-    write(
-        header,
-        matrix.shape().extent(0),
-        r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList());
+    IntFunction<List<?>> row =
+        r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList();
+    write(header, matrix.shape().extent(0), row);
   }
 
   /** A header for a format whose columns must have names. These are the ones that pandas gives. */

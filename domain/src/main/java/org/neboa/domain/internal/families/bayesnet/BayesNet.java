@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
@@ -30,6 +29,7 @@ import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch.Found;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.training.EmLoop;
 
 /**
@@ -80,11 +80,10 @@ public final class BayesNet extends BaseFamily
 
   @Override
   public List<Setting<?>> settings() {
-    return joined(
-        List.of(STRUCTURE, SCORE, SAMPLE_SIZE),
-        StructureSearch.SETTINGS,
-        List.of(SMOOTHING, HIDDEN, EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE),
-        NetworkModel.SETTINGS);
+    List<Setting<?>> ofArcs =
+        joined(List.of(STRUCTURE, SCORE, SAMPLE_SIZE), StructureSearch.SETTINGS);
+    List<Setting<?>> ofEm = List.of(EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE);
+    return joined(ofArcs, List.of(SMOOTHING, HIDDEN), ofEm, NetworkModel.SETTINGS);
   }
 
   @Override
@@ -107,9 +106,7 @@ public final class BayesNet extends BaseFamily
 
   @Override
   public Model fitBySums(Settings settings, Parts parts, FitContext context) {
-    if (!settings.isAuto(HIDDEN)) {
-      throw new InputException("hidden variables are learned on one machine only");
-    }
+    Refuse.when(!settings.isAuto(HIDDEN), "hidden variables are learned on one machine only");
     return fitTables(settings, parts, context);
   }
 
@@ -130,16 +127,12 @@ public final class BayesNet extends BaseFamily
     List<Column> all = new ArrayList<>(columns.columns());
     for (String text : settings.get(HIDDEN).split(",", -1)) {
       String[] parts = Stream.of(text.split("=", 2)).map(String::strip).toArray(String[]::new);
-      if (parts.length < 2
-          || parts[0].isEmpty()
-          || !parts[1].matches("[1-9]\\d{0,2}|[^|]+(\\|[^|]+)+")) {
+      String spelling = "[1-9]\\d{0,2}|[^|]+(\\|[^|]+)+";
+      if (parts.length < 2 || parts[0].isEmpty() || !parts[1].matches(spelling)) {
         throw HIDDEN.refusal(text);
       }
-      if (columns.names().contains(parts[0])) {
-        String name = Messages.quoted(parts[0]);
-        throw new InputException(
-            "the hidden variable " + name + " is a column of the rows; leave that out");
-      }
+      String clash = "the hidden variable %s is a column of the rows; leave that out";
+      Refuse.when(columns.names().contains(parts[0]), clash.formatted(Messages.quoted(parts[0])));
       Stream<String> states =
           parts[1].contains("|")
               ? Stream.of(parts[1].split("\\|", -1)).map(String::strip)
@@ -164,9 +157,8 @@ public final class BayesNet extends BaseFamily
       return new Found(parents(network(context.start().get(), settings)));
     }
     String structure = settings.get(STRUCTURE);
-    if (!settings.isAuto(HIDDEN) && !structure.contains("->")) {
-      throw new InputException("hidden variables need given arcs, such as structure=h->a,h->b");
-    }
+    boolean lacksArcs = !settings.isAuto(HIDDEN) && !structure.contains("->");
+    Refuse.when(lacksArcs, "hidden variables need given arcs, such as structure=h->a,h->b");
     if (structure.equals("hill-climbing")) {
       StructureSearch.requireFewColumns(rows);
       Table complete = completed(settings, rows, context);
@@ -190,10 +182,7 @@ public final class BayesNet extends BaseFamily
     };
   }
 
-  /**
-   * The scores need complete rows, so for the search alone, blanks are filled with draws from a
-   * Chow-Liu tree.
-   */
+  /** Scores need complete rows, so for the search alone blanks are drawn from a Chow-Liu tree. */
   private Table completed(Settings settings, Table rows, FitContext context) {
     if (!rows.hasBlanks()) {
       return rows;
@@ -210,7 +199,6 @@ public final class BayesNet extends BaseFamily
     return IntStream.range(0, network.size()).mapToObj(network::parents).toArray(int[][]::new);
   }
 
-  /** A network's model, with its arcs. */
   private static final class BayesNetModel extends NetworkModel implements Directed {
     BayesNetModel(Snapshot snapshot, Network network) {
       super(snapshot, network);

@@ -56,9 +56,7 @@ final class TableFit {
     this.settings = settings;
     this.shown = shown;
     this.variables = BayesNet.variables(settings, shown);
-    for (int[] own : parents) {
-      scopes.add(Ints.concat(own, new int[] {scopes.size()}));
-    }
+    Arrays.stream(parents).forEach(own -> scopes.add(Ints.concat(own, new int[] {scopes.size()})));
     this.starts =
         Vectors.starts(parents.length, v -> Network.sizeOver(variables.columns(), scopes.get(v)));
   }
@@ -115,26 +113,20 @@ final class TableFit {
     for (int v = 0; v < scopes.size(); v++) {
       double[] N = Arrays.copyOfRange(counts, starts[v], starts[v + 1]);
       int K = variables.columns().get(v).states();
-      double[] totals = new double[N.length / K];
-      IntStream.range(0, N.length).forEach(i -> totals[i / K] += N[i] + s);
-      double[] P =
-          Vectors.of(N.length, i -> totals[i / K] == 0 ? 1.0 / K : (N[i] + s) / totals[i / K]);
+      double[] sums = new double[N.length / K];
+      IntStream.range(0, N.length).forEach(i -> sums[i / K] += N[i] + s);
+      double[] P = Vectors.of(N.length, i -> sums[i / K] == 0 ? 1.0 / K : (N[i] + s) / sums[i / K]);
       tables.add(Factor.of(scopes.get(v), P));
     }
     return NetworkModel.arrays(new Network(variables, tables, true));
   }
 
-  /**
-   * Sums over some rows. A question is a network, and its answer has counts for each of its tables,
-   * end to end.
-   */
+  /** Sums over some rows: asked with a network, it gives each table's counts, end to end. */
   static final class TableCounts implements UnaryOperator<Named<Array>> {
     private final Table rows;
     private final Settings settings;
 
-    /**
-     * A small table's one block, after the first E-step. A large table's are made anew each time.
-     */
+    /** A small table's one block, after the first E-step. A large table's are made each time. */
     private @Nullable IncompleteRows kept;
 
     TableCounts(Table rows, Settings settings) {
@@ -154,9 +146,8 @@ final class TableFit {
       double[][] counts = noCounts(network);
       ExactInference exact = new ExactInference(network, settings.get(JunctionTree.MEMORY));
       IntStream firsts = IntStream.iterate(0, at -> at < rows.rows(), at -> at + Table.SAMPLE_ROWS);
-      double logLikelihood =
-          firsts.mapToDouble(at -> block(network, at).expect(exact, counts)).sum();
-      return joined(counts).with("log-likelihood", Array.vector(logLikelihood));
+      double total = firsts.mapToDouble(at -> block(network, at).expect(exact, counts)).sum();
+      return joined(counts).with("log-likelihood", Array.vector(total));
     }
 
     private IncompleteRows block(Network structure, int from) {
@@ -203,8 +194,7 @@ final class TableFit {
             }
           }
           if (!tables.isEmpty()) {
-            List<Double> own = List.copyOf(Doubles.asList(cells));
-            repeats.merge(new Unknown(tables, own), 1, Integer::sum);
+            repeats.merge(new Unknown(tables, List.copyOf(Doubles.asList(cells))), 1, Integer::sum);
           }
         }
       }

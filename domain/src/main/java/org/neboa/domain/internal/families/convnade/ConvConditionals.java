@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.internal.Taps;
 import org.neboa.api.tensor.Array;
@@ -176,9 +176,8 @@ record ConvConditionals(
     }
 
     private List<MaskedConvolution> convolutions() {
-      Stream<MaskedConvolution> gates =
-          IntStream.range(0, network.layers()).mapToObj(network::gate);
-      return Stream.concat(Stream.of(network.first()), gates).toList();
+      List<MaskedConvolution> gates = Vectors.list(network.layers(), network::gate);
+      return Stream.concat(Stream.of(network.first()), gates.stream()).toList();
     }
 
     /** One convolution's inputs in raster order: those carried into a block, then its own. */
@@ -218,11 +217,11 @@ record ConvConditionals(
       Tensor convolve() {
         int centre = carriedShape.extent(0) + pixel;
         // A tap outside the grid is multiplied by 0, so any input will do for it.
+        IntUnaryOperator at = tap -> centre + taps.down(tap) * network.width() + taps.right(tap);
+        int last = inputs.size() - 1;
         List<Tensor> window =
-            IntStream.range(0, taps.count())
-                .map(tap -> centre + taps.down(tap) * network.width() + taps.right(tap))
-                .mapToObj(at -> inputs.get(Math.max(0, Math.min(inputs.size() - 1, at))))
-                .toList();
+            Vectors.list(
+                taps.count(), tap -> inputs.get(Math.max(0, Math.min(last, at.applyAsInt(tap)))));
         int n = carriedShape.extent(1);
         int depth = taps.count() * weights.extent(1);
         int outputs = weights.extent(2);
@@ -238,10 +237,9 @@ record ConvConditionals(
       }
 
       private boolean isInside(int position, int tap) {
-        int column = position % network.width() + taps.right(tap);
-        return position / network.width() + taps.down(tap) >= 0
-            && column >= 0
-            && column < network.width();
+        int width = network.width();
+        int column = position % width + taps.right(tap);
+        return position / width + taps.down(tap) >= 0 && column >= 0 && column < width;
       }
     }
   }

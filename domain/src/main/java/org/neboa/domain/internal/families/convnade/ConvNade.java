@@ -8,14 +8,13 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
 import java.util.List;
 import java.util.Optional;
-import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.domain.AutoregressiveFamily;
-import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.nn.Dropout;
 
 /** The family {@code conv-nade}: its settings. The equations are in {@link ConvConditionals}. */
@@ -71,20 +70,15 @@ public final class ConvNade extends AutoregressiveFamily {
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
-    if (columns % settings.get(WIDTH) != 0) {
-      throw new InputException(
-          "the setting 'width' must divide the %s columns into whole lines, and %s does not"
-              .formatted(columns, settings.get(WIDTH)));
-    }
-    return network(settings).parameters(columns);
+    int width = settings.get(WIDTH);
+    String rule =
+        "the setting 'width' must divide the %s columns into whole lines, and %s does not";
+    Refuse.when(columns % width != 0, rule.formatted(columns, width));
+    return conditionals(settings).parameters(columns);
   }
 
   @Override
-  protected Conditionals conditionals(Settings settings) {
-    return network(settings);
-  }
-
-  private static ConvConditionals network(Settings settings) {
+  protected ConvConditionals conditionals(Settings settings) {
     return new ConvConditionals(
         settings.get(WIDTH),
         settings.get(CHANNELS),

@@ -51,10 +51,7 @@ import org.neboa.domain.nn.RunningSum;
  * for bits, which takes many columns in one step. Any other table goes to the mixed network below.
  */
 public final class DeepNade extends OrderlessFamily {
-  /**
-   * The mask's weights all get similar gradients, so at full scale their joint step would be too
-   * large.
-   */
+  /** The mask's weights all get like gradients, so at full scale their joint step is too large. */
   private static final double MASK_SCALE = 0.15;
 
   @Override
@@ -86,17 +83,14 @@ public final class DeepNade extends OrderlessFamily {
 
   @Override
   protected Model model(Snapshot snapshot) {
-    return snapshot.schema().allAre(Column.Type.BINARY)
-        ? super.model(snapshot)
-        : new Mixed().restore(snapshot);
+    boolean areBits = snapshot.schema().allAre(Column.Type.BINARY);
+    return areBits ? super.model(snapshot) : new Mixed().restore(snapshot);
   }
 
   @Override
   protected Settings chooseSettings(Settings settings, Table train) {
-    Settings sized =
-        settings
-            .suggest(HIDDEN, Math.max(64, Math.min(500, 4 * train.width())))
-            .suggest(BATCH, train.rows() < 20_000 ? 100 : 250);
+    Settings wide = settings.suggest(HIDDEN, Math.max(64, Math.min(500, 4 * train.width())));
+    Settings sized = wide.suggest(BATCH, train.rows() < 20_000 ? 100 : 250);
     // Each update sees one of the row's many conditioning sets, so wide rows need many more epochs.
     int epochs = Math.max(train.width() / 3, TrainingSettings.usualEpochs(sized, train.rows()));
     return sized.suggest(EPOCHS, epochs).suggest(LEARNING_RATE, 0.0015).suggest(WEIGHT_DECAY, 0.02);

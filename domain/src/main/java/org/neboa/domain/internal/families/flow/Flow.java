@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.families.flow;
 
-import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import org.neboa.api.Model;
@@ -73,10 +72,8 @@ public final class Flow extends TrainedFamily implements Takes.Reals {
     int width = snapshot.schema().width();
     List<Transform> transforms = new ArrayList<>();
     for (int t = 0; t < settings.get(TRANSFORMS); t++) {
-      int[] order = Vectors.range(width);
-      if (t % 2 == 1) {
-        Ints.reverse(order);
-      }
+      boolean isReversed = t % 2 == 1;
+      int[] order = Vectors.ints(width, i -> isReversed ? width - 1 - i : i);
       transforms.add(new Transform("transform" + (t + 1), order, settings));
     }
     return new FlowDensity(Scales.restore(snapshot), transforms, settings.get(MIN_SCALE));

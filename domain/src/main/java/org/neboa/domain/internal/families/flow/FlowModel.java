@@ -45,9 +45,8 @@ final class FlowModel extends TrainedModel {
     BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "flow scores complete rows");
     DType type = Parameter.precision(parameters(), engine);
     Batches.Encoder encoder = (table, indices) -> density.encode(table, indices, type);
-    double[] logs = Batches.collect(rows, encoder, logDensity.with(parameters(), engine));
-    return new Scores(
-        logs, row -> density.scales().kindOfScore(rows.row(row), type), Interval.NONE);
+    double[] logs = Batches.of(rows, encoder).collect(logDensity.with(parameters(), engine));
+    return new Scores(logs, r -> density.scales().kindOfScore(rows.row(r), type), Interval.NONE);
   }
 
   @Override
@@ -60,16 +59,16 @@ final class FlowModel extends TrainedModel {
     Randomness randomness = Randomness.of(seed).branch("sample");
     Scales scales = density.scales();
     int width = schema().width();
-    return Batches.fill(
-        Table.blank(schema(), count),
-        Batches.bits(Parameter.precision(parameters(), engine)),
-        batch -> {
-          Shape shape = batch.rows().shape();
-          Array u = Array.of(shape, randomness.branch(batch.index()).normals(shape.size()));
-          double[] x = invert(u.cast(batch.rows().type()), engine).toDoubles();
-          Arrays.setAll(x, at -> scales.centre(at % width) + scales.scale(at % width) * x[at]);
-          return Array.of(shape, x);
-        });
+    Batches.Encoder blanks = Batches.bits(Parameter.precision(parameters(), engine));
+    return Batches.of(Table.blank(schema(), count), blanks)
+        .fill(
+            batch -> {
+              Shape shape = batch.rows().shape();
+              Array u = Array.of(shape, randomness.branch(batch.index()).normals(shape.size()));
+              double[] x = invert(u.cast(batch.rows().type()), engine).toDoubles();
+              Arrays.setAll(x, at -> scales.centre(at % width) + scales.scale(at % width) * x[at]);
+              return Array.of(shape, x);
+            });
   }
 
   /** The standardised rows that the flow takes to these. */

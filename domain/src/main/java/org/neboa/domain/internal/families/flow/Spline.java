@@ -67,9 +67,8 @@ final class Spline {
     Tensor upper = bin.d1.times(xi).times(xi);
     Tensor numerator = upper.plus(s.times(both).times(2)).plus(bin.d0.times(rest).times(rest));
     Tensor ratio = s.dividedBy(denominator);
-    return new Image(
-        bin.y0.plus(bin.h.times(rise)).plus(x.minus(inside)),
-        numerator.times(ratio).times(ratio).log());
+    Tensor y = bin.y0.plus(bin.h.times(rise)).plus(x.minus(inside));
+    return new Image(y, numerator.times(ratio).times(ratio).log());
   }
 
   /** Solves {@code a xi^2 + b xi - c = 0}, in the form that stays accurate as a nears 0. */

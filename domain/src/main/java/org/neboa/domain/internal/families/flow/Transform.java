@@ -68,12 +68,7 @@ final class Transform {
         u.logDerivatives().minus(alpha).reshape(order.length, x.extent(0)).transpose());
   }
 
-  /**
-   * One step of the inverse: x with one more column worked out from u.
-   *
-   * @param x has the earlier columns, and zeros in the others
-   * @param column a vector of one index
-   */
+  /** One step of the inverse: x, which has only the earlier columns, with {@code column[1]} too. */
   Tensor invertColumn(Named<Tensor> p, Tensor u, Tensor x, Tensor column) {
     int n = x.extent(0);
     Tensor seen = x.clamp(-REACH, REACH);

@@ -7,7 +7,6 @@ import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -29,6 +28,7 @@ import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * A linear-Gaussian Bayesian network (Shachter and Kenley 1989), fitted by a regression for each
@@ -73,10 +73,8 @@ public final class GaussianNet extends BaseFamily implements Takes.Reals, Takes.
   protected Model fit(Settings settings, Table rows, FitContext context) {
     Split.requireRows(rows, 2, name());
     int D = rows.width();
-    if (D > Covariance.MOST_FULL_COLUMNS) {
-      throw new InputException(
-          name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
-    }
+    int most = Covariance.MOST_FULL_COLUMNS;
+    Refuse.when(D > most, name() + " takes at most " + most + " columns");
     Function<Table, StructureSearch.Score> bic =
         own -> new Regressions(own, settings.get(MIN_SCALE))::bic;
     StructureSearch.Found found =
@@ -124,10 +122,7 @@ public final class GaussianNet extends BaseFamily implements Takes.Reals, Takes.
       return parents;
     }
 
-    /**
-     * With parents first, {@code C_ik = sum_j coefficients_ij C_jk}, and {@code C_ii} also gets the
-     * column's own variance.
-     */
+    /** Parents first, {@code C_ik = sum_j coefficients_ij C_jk}, plus its variance if k is i. */
     private static Named<Array> asMixture(Snapshot snapshot) {
       int D = snapshot.schema().width();
       Array coefficients = snapshot.array("coefficients", Shape.of(D, D));
@@ -182,14 +177,13 @@ public final class GaussianNet extends BaseFamily implements Takes.Reals, Takes.
 
     Line line(int child, int[] parents) {
       MatrixEntries among = (i, j) -> correlations[parents[i]][parents[j]] + (i == j ? RIDGE : 0);
+      int n = parents.length;
       double[][] inverse =
-          parents.length == 0
-              ? new double[0][]
-              : Covariance.of(parents.length, among).orElseThrow().inverse();
-      double[] slopes = new double[parents.length];
+          n == 0 ? new double[0][] : Covariance.of(n, among).orElseThrow().inverse();
+      double[] slopes = new double[n];
       double left = correlations[child][child];
-      for (int i = 0; i < parents.length; i++) {
-        for (int j = 0; j < parents.length; j++) {
+      for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++) {
           slopes[i] += inverse[i][j] * correlations[parents[j]][child];
         }
         left -= slopes[i] * correlations[parents[i]][child];

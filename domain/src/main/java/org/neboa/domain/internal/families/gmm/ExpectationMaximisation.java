@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -78,11 +77,7 @@ final class ExpectationMaximisation implements AutoCloseable {
     this.session = engine.open(Named.none());
   }
 
-  /**
-   * An iteration over so many rows, which have this total weight and these scales.
-   *
-   * @param total gives the sum of {@link #eStep} over the parts in which the rows lie
-   */
+  /** An iteration over rows of these moments, whose {@link #eStep} sums to {@code total}. */
   static EmLoop.Iterate iteration(
       Settings settings, Moments moments, long rows, UnaryOperator<Named<Array>> total) {
     double weight = moments.weight();
@@ -110,17 +105,16 @@ final class ExpectationMaximisation implements AutoCloseable {
           Named<Array> inputs = rows.inputs().with("weights", data.weightsOf(batch).cast(type));
           return new OfBatch(session.run(eStep, parameters.with(inputs)), rows.conditionals());
         };
-    Stream<OfBatch> batches =
-        parameters.get(PARAMETERS + "whitening").shape().size() <= MOST_SUMS_SIDE_BY_SIDE
-            ? Batches.map(data.rows(), completion::encode, engine, work)
-            : Batches.of(data.rows(), completion::encode).map(work);
+    Batches batches = Batches.of(data.rows(), completion::encode);
+    boolean areSmall =
+        parameters.get(PARAMETERS + "whitening").shape().size() <= MOST_SUMS_SIDE_BY_SIDE;
     int cells = mixture.count * mixture.columns;
     Named<double[]> sums =
         Named.of("mass", new double[mixture.count])
             .with("first", new double[cells])
             .with("second", new double[cells * (mixture.isFull ? mixture.columns : 1)])
             .with("log-likelihood", new double[1]);
-    batches.forEach(own -> own.addTo(sums));
+    (areSmall ? batches.on(engine) : batches).map(work).forEach(own -> own.addTo(sums));
     return sums.map(Array::vector);
   }
 
@@ -142,11 +136,8 @@ final class ExpectationMaximisation implements AutoCloseable {
         logJoint.minus(logDensity).maximum(w.scalar(type == FLOAT32 ? -50 : -200)).exp().times(w);
     Tensor weighted = d.times(r.reshape(d.shape().with(1, 1)));
     Tensor second = form == Form.FULL ? weighted.matmul(d, false, true) : weighted.times(d).sum(2);
-    return Step.Result.of("r", r)
-        .and("mass", r.sum(1))
-        .and("first", weighted.sum(2))
-        .and("second", second)
-        .and("log-likelihood", logDensity.times(w).sum());
+    Step.Result sums = Step.Result.of("r", r).and("mass", r.sum(1)).and("first", weighted.sum(2));
+    return sums.and("second", second).and("log-likelihood", logDensity.times(w).sum());
   }
 
   /**
@@ -171,10 +162,9 @@ final class ExpectationMaximisation implements AutoCloseable {
       double[] shift = Vectors.of(D, i -> first.get(k * D + i) / mass[k]);
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
       // Reading the lower triangle alone keeps rounding from making a covariance asymmetric.
+      boolean isFull = form == Form.FULL;
       MatrixEntries squares =
-          form == Form.FULL
-              ? (i, j) -> second.get((k * D + Math.max(i, j)) * D + Math.min(i, j))
-              : (i, j) -> second.get(k * D + i);
+          (i, j) -> second.get(isFull ? (k * D + Math.max(i, j)) * D + Math.min(i, j) : k * D + i);
       double[] covariance =
           form.entries(
               D, (i, j) -> squares.at(i, j) / mass[k] - shift[i] * shift[j] + floor.at(i, j));

@@ -13,7 +13,6 @@ import org.hipparchus.stat.StatUtils;
 import org.hipparchus.util.MathArrays;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
@@ -37,12 +36,10 @@ import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.training.EmLoop;
 
-/**
- * {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link
- * ExpectationMaximisation}.
- */
+/** {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by EM. */
 public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks {
   private static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
@@ -65,15 +62,9 @@ public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(
-        COMPONENTS,
-        ComponentSearch.CRITERION,
-        Covariance.FORM,
-        MIN_SCALE,
-        WEIGHTS,
-        EmLoop.RESTARTS.byDefault(3),
-        EmLoop.EPOCHS,
-        EmLoop.TOLERANCE.byDefault(1e-5));
+    return joined(
+        List.of(COMPONENTS, ComponentSearch.CRITERION, Covariance.FORM, MIN_SCALE, WEIGHTS),
+        List.of(EmLoop.RESTARTS.byDefault(3), EmLoop.EPOCHS, EmLoop.TOLERANCE.byDefault(1e-5)));
   }
 
   @Override
@@ -122,34 +113,28 @@ public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks
   protected Model model(Snapshot snapshot) {
     int K = snapshot.length("weights");
     int D = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
+    Shape spread = snapshot.settings().get(Covariance.FORM).shape(K, D);
+    Named<Shape> shapes = Named.of("weights", Shape.of(K)).with("means", Shape.of(K, D));
     Named<Array> parameters =
-        Named.of("weights", Shape.of(K))
-            .with("means", Shape.of(K, D))
-            .with("covariances", snapshot.settings().get(Covariance.FORM).shape(K, D))
-            .mapNamed((name, shape) -> snapshot.array(name, shape).cast(FLOAT64));
+        shapes.with("covariances", spread).mapNamed(snapshot::array).map(own -> own.cast(FLOAT64));
     double[] weights = parameters.get("weights").toDoubles();
-    if (Arrays.stream(weights).anyMatch(weight -> weight < 0)
-        || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-6) {
-      throw new InputException("a mixture's weights lie from 0 to 1, and sum to 1");
-    }
+    boolean isOff = Math.abs(Arrays.stream(weights).sum() - 1) > 1e-6;
+    boolean isNegative = Arrays.stream(weights).anyMatch(weight -> weight < 0);
+    Refuse.when(isNegative || isOff, "a mixture's weights lie from 0 to 1, and sum to 1");
     return new GaussianModel(snapshot.withArrays(parameters), parameters);
   }
 
   private Model fitOnePart(Settings settings, Table table, FitContext context) {
     Split.requireRows(table, 2, name());
     OptionalInt weights = weightsIn(table, settings);
-    if (settings.get(Covariance.FORM) == Covariance.Form.FULL
-        && table.width() > Covariance.MOST_FULL_COLUMNS) {
-      throw new InputException(
-          "a full covariance takes at most %s columns; set covariance=diagonal"
-              .formatted(Covariance.MOST_FULL_COLUMNS));
-    }
+    boolean isFull = settings.get(Covariance.FORM) == Covariance.Form.FULL;
+    int most = Covariance.MOST_FULL_COLUMNS;
+    String limit = "a full covariance takes at most " + most + " columns; set covariance=diagonal";
+    Refuse.when(isFull && table.width() > most, limit);
     Function<Table, WeightedRows> weighted =
         rows -> WeightedRows.of(reads(rows.alignedTo(table.schema()), settings), weights);
-    int components =
-        settings.isAuto(COMPONENTS)
-            ? new ComponentSearch(this, settings, context, weighted).best(table)
-            : settings.get(COMPONENTS);
+    ComponentSearch search = new ComponentSearch(this, settings, context, weighted);
+    int components = settings.isAuto(COMPONENTS) ? search.best(table) : settings.get(COMPONENTS);
     Split.requireRows(table, components, name() + " with " + components + " components");
     WeightedRows train = weighted.apply(table);
     WeightedRows judged = context.validation().map(weighted).orElse(train);
@@ -203,8 +188,7 @@ public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks
 
     int best(Table table) {
       Criterion usual = context.validation().isEmpty() ? Criterion.BIC : Criterion.VALIDATION;
-      boolean byBic =
-          (settings.isAuto(CRITERION) ? usual : settings.get(CRITERION)) == Criterion.BIC;
+      boolean byBic = settings.suggest(CRITERION, usual).get(CRITERION) == Criterion.BIC;
       Split split = byBic ? new Split(table, table) : Split.of(table, context, HOLDOUT);
       WeightedRows train = weighted.apply(split.train());
       WeightedRows judged = weighted.apply(split.validation());
@@ -219,18 +203,16 @@ public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks
       int best = 1;
       double[] bestTerms = new double[0];
       try (Progress.Task task = context.progress().begin("Components", MOST)) {
+        int most = Math.min(MOST, n / leastRows);
         for (int K = 1, misses = 0;
-            K <= Math.min(MOST, n / leastRows)
-                && misses < PATIENCE
-                && !context.progress().wantsToStop();
+            K <= most && misses < PATIENCE && !context.progress().wantsToStop();
             K += Math.max(1, K / 3)) {
           Settings once = settings.with(COMPONENTS.name(), K).with(EmLoop.RESTARTS.name(), 1);
           FitContext own = context.withCheckpoints(context.checkpoints().within("components-" + K));
           Model model =
               family.fitWith(once, train, scales, train, own.withProgress(Progress.SILENT));
-          boolean supported =
-              Doubles.min(model.snapshot().arrays().get("weights").toDoubles()) * n
-                  > leastRows - 0.5;
+          double lightest = Doubles.min(model.snapshot().arrays().get("weights").toDoubles());
+          boolean supported = lightest * n > leastRows - 0.5;
           double[] terms = judged.terms(model, context.engine());
           double cost = (K - best) * perComponent * Math.log(n) / (2.0 * n);
           boolean better = K == 1 || (supported && gains(terms, bestTerms, byBic, cost));

@@ -5,7 +5,6 @@ import java.util.OptionalInt;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
@@ -16,22 +15,18 @@ import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** Rows with a weight each. */
 record WeightedRows(Table rows, IntToDoubleFunction weights) {
-  /**
-   * Takes the weights out of a column, if one is given, and scales them to average 1. Rows of
-   * weight 0 have no part in a fit.
-   */
+  /** Takes any weights out of their column, scaled to average 1. Rows of weight 0 have no part. */
   static WeightedRows of(Table table, OptionalInt column) {
     if (column.isEmpty() && table.rows() > 0) {
       return new WeightedRows(table, row -> 1);
     }
     int at = column.orElse(0);
     double largest = table.known(at).max().orElse(0);
-    if (largest <= 0) {
-      throw new InputException("no row has a positive weight");
-    }
+    Refuse.when(largest <= 0, "no row has a positive weight");
     // A large table keeps such rows, which add nothing to any sum.
     IntPredicate counts = row -> table.get(row, at) > 0;
     Table kept = table.isLarge() ? table : table.selectRows(Vectors.where(table.rows(), counts));
@@ -42,10 +37,9 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
 
   /** One part of a table, whose weights must keep their ratio to the other parts'. */
   static WeightedRows unscaled(Table part, OptionalInt column) {
-    return column.isEmpty()
-        ? new WeightedRows(part, row -> 1)
-        : new WeightedRows(
-            part.withoutColumn(column.getAsInt()), row -> part.get(row, column.getAsInt()));
+    int at = column.orElse(0);
+    Table rows = column.isEmpty() ? part : part.withoutColumn(at);
+    return new WeightedRows(rows, column.isEmpty() ? row -> 1 : row -> part.get(row, at));
   }
 
   Scales scales() {
@@ -126,10 +120,9 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
           }
         }
       }
+      Named<double[]> moments = Named.of("known", sums[0]).with("first", sums[1]);
       return Named.of("weight", Array.vector(weight))
-          .with("known", Array.vector(sums[0]))
-          .with("first", Array.vector(sums[1]))
-          .with("second", Array.vector(sums[2]));
+          .with(moments.with("second", sums[2]).map(Array::vector));
     }
   }
 }

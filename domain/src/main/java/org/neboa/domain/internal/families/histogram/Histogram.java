@@ -6,11 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
-import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.descriptive.rank.Percentile;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -27,18 +25,14 @@ import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.families.histogram.HistogramModel.Bins;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
-/**
- * {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j,
- * j + 1) h}.
- */
+/** {@code f(x) = count(x's bin) / (n h_1..h_D)}, where bin j is {@code origin + [j, j + 1) h}. */
 public final class Histogram extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
+  private static final String WIDTHS =
+      "scott, freedman-diaconis, sturges, a positive number, or one for each column";
   private static final Setting<String> BANDWIDTH =
-      Setting.text(
-              "bandwidth",
-              "scott, freedman-diaconis, sturges, a positive number, or one for each column",
-              "the width of the bins")
-          .byDefault("scott");
+      Setting.text("bandwidth", WIDTHS, "the width of the bins").byDefault("scott");
   private static final Setting<String> ORIGIN =
       Setting.text("origin", "min, a number, or one for each column", "where a bin starts")
           .byDefault("min");
@@ -70,9 +64,8 @@ public final class Histogram extends BaseFamily implements Takes.Reals, Takes.Bl
     int bins = snapshot.length("counts");
     Array widths = snapshot.array("widths", Shape.of(width));
     Array counts = snapshot.array("counts", Shape.of(bins));
-    if (Doubles.min(Doubles.concat(widths.toDoubles(), counts.toDoubles())) <= 0) {
-      throw new InputException("a histogram's widths and counts are positive");
-    }
+    double least = Doubles.min(Doubles.concat(widths.toDoubles(), counts.toDoubles()));
+    Refuse.when(least <= 0, "a histogram's widths and counts are positive");
     Bins grid = new Bins(snapshot.array("origin", Shape.of(width)), widths);
     return new HistogramModel(
         snapshot, grid, snapshot.array("bins", Shape.of(bins, width)), counts);
@@ -107,23 +100,20 @@ public final class Histogram extends BaseFamily implements Takes.Reals, Takes.Bl
     Scales scales = Scales.of(train);
     double shrink = Math.pow(n, -1.0 / (train.width() + 2));
     IntToDoubleFunction scott = i -> 3.49 * scales.scale(i) * Math.sqrt(n / (n - 1.0)) * shrink;
-    IntToDoubleFunction rule;
-    switch (settings.get(BANDWIDTH)) {
-      case "scott" -> rule = scott;
-      case "freedman-diaconis" -> rule = i -> 2 * interquartileRange(train.column(i)) * shrink;
-      case "sturges" -> rule = i -> range(train.column(i)) / (Math.log(n) / Math.log(2) + 1);
-      default -> {
-        return NumberLists.forEach(settings, BANDWIDTH, train.width(), h -> h > 0);
-      }
-    }
+    double sturges = Math.log(n) / Math.log(2) + 1;
+    IntToDoubleFunction rule =
+        switch (settings.get(BANDWIDTH)) {
+          case "scott" -> scott;
+          case "freedman-diaconis" -> i -> 2 * interquartileRange(train.column(i)) * shrink;
+          case "sturges" ->
+              i -> (Doubles.max(train.column(i)) - Doubles.min(train.column(i))) / sturges;
+          default ->
+              Array.vector(NumberLists.forEach(settings, BANDWIDTH, train.width(), h -> h > 0))
+                  ::get;
+        };
     // A column that is nearly all one value has no spread by these rules.
-    return Vectors.of(
-        train.width(),
-        i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i));
-  }
-
-  private static double range(double[] values) {
-    return StatUtils.max(values) - StatUtils.min(values);
+    double[] widths = Vectors.of(train.width(), rule);
+    return Vectors.of(widths.length, i -> widths[i] > 0 ? widths[i] : scott.applyAsDouble(i));
   }
 
   private static double interquartileRange(double[] values) {

@@ -139,17 +139,13 @@ final class HistogramModel implements TakesAnyBlanks {
 
   /** A grid of bins, each closed below and open above. */
   record Bins(Array origin, Array widths) {
-    /**
-     * A tolerance, in bin widths. It puts 0.6 at the start of a bin of width 0.2, though 0.6 / 0.2
-     * rounds to below 3.
-     */
+    /** In bin widths. It starts a bin of width 0.2 at 0.6, though 0.6 / 0.2 rounds to below 3. */
     private static final double SLACK = 1e-9;
 
     /** The bin's index in each column, and NaN for a blank. */
     Array of(double[] row) {
-      return Array.vector(
-          Vectors.of(
-              row.length, i -> Math.floor((row[i] - origin.get(i)) / widths.get(i) + SLACK) + 0.0));
+      IntToDoubleFunction place = i -> (row[i] - origin.get(i)) / widths.get(i) + SLACK;
+      return Array.vector(Vectors.of(row.length, i -> Math.floor(place.applyAsDouble(i)) + 0.0));
     }
 
     /** The value at a share of the way through a bin. */

@@ -66,8 +66,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
   /** A row is left out with its exact copies, which would otherwise drive the bandwidth to 0. */
   private double crossValidated(Array scott) {
     Table some = train.spread(MOST_LEFT_OUT);
-    if (IntStream.range(1, train.rows())
-        .allMatch(row -> Arrays.equals(train.row(row), train.row(0)))) {
+    if (IntStream.range(1, train.rows()).allMatch(r -> Arrays.equals(train.row(r), train.row(0)))) {
       return 1;
     }
     KernelSums kernels = new KernelSums(RadialKernel.GAUSSIAN, train.toArray(), scott);
@@ -106,11 +105,9 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
           case DIAGONAL -> (i, j) -> i == j ? variance.applyAsDouble(i) : 0;
           case SPHERICAL -> (i, j) -> i == j ? mean : 0;
         };
-    Covariance covariance =
-        Covariance.of(D, entries)
-            .or(() -> Covariance.of(D, (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1)))
-            .orElseThrow();
-    double[][] lower = covariance.lower();
+    MatrixEntries ridged = (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1);
+    double[][] lower =
+        Covariance.of(D, entries).or(() -> Covariance.of(D, ridged)).orElseThrow().lower();
     return Vectors.ofRows(D, i -> lower[i]);
   }
 

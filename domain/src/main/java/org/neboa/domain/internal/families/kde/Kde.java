@@ -4,7 +4,6 @@ import java.util.List;
 import org.hipparchus.util.MathArrays;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -20,14 +19,13 @@ import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
 public final class Kde extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
+  private static final String KERNEL_HELP = "the kernel; uniform gives the moving histogram";
   static final Setting<RadialKernel> KERNEL =
-      Setting.choice(
-              "kernel",
-              List.of(RadialKernel.values()),
-              "the kernel; uniform gives the moving histogram")
+      Setting.choice("kernel", List.of(RadialKernel.values()), KERNEL_HELP)
           .byDefault(RadialKernel.GAUSSIAN);
 
   @Override
@@ -61,10 +59,8 @@ public final class Kde extends BaseFamily implements Takes.Reals, Takes.BlanksOn
   @Override
   protected Model fit(Settings settings, Table train, FitContext context) {
     Split.requireRows(train, 2, name());
-    if (train.width() > Covariance.MOST_FULL_COLUMNS) {
-      throw new InputException(
-          name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
-    }
+    int most = Covariance.MOST_FULL_COLUMNS;
+    Refuse.when(train.width() > most, name() + " takes at most " + most + " columns");
     Array H = new BandwidthSelection(settings, train, context).choose();
     Array lengths =
         Array.vector(Vectors.of(train.width(), i -> MathArrays.safeNorm(Vectors.row(H, i))));

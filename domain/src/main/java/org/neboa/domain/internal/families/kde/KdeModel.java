@@ -27,12 +27,10 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    double[] logDensities =
-        RowGroups.collect(
-            rows, RowGroups.byBlanks(rows), alike -> kernels.logDensities(alike, engine));
+    int[] groups = RowGroups.byBlanks(rows);
+    double[] logs = RowGroups.collect(rows, groups, alike -> kernels.logDensities(alike, engine));
     DType type = engine.precision(FLOAT64);
-    return new Scores(
-        logDensities, row -> kernels.scales.kindOfScore(rows.row(row), type), Interval.NONE);
+    return new Scores(logs, r -> kernels.scales.kindOfScore(rows.row(r), type), Interval.NONE);
   }
 
   @Override
@@ -62,10 +60,9 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
     for (int r = 0; r < alike.rows(); r++) {
       double[] point = points.get(r);
       if (Double.isNaN(point[0])) {
-        throw new CellException(
-            r,
-            schema().names().get(alike.firstBlank(r).orElseThrow()),
-            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian kernel");
+        String why =
+            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian kernel";
+        throw new CellException(r, schema().names().get(alike.firstBlank(r).orElseThrow()), why);
       }
       double[] w = space.of(alike.row(r), space.known, FLOAT64);
       double square = Vectors.sum(space.known, i -> Math.pow(w[i] - point[i], 2));
@@ -99,6 +96,7 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
           Optional<Randomness> own = randomness.map(all -> all.branch(batch.index()));
           return Arrays.stream(kernels.pointsFor(batch, space, own, engine), 0, batch.count());
         };
-    return Batches.of(alike, space.encoder(engine.precision(FLOAT64))).flatMap(near).toList();
+    Batches batches = Batches.of(alike, space.encoder(engine.precision(FLOAT64)));
+    return batches.stream().flatMap(near).toList();
   }
 }

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -52,10 +51,9 @@ final class KernelSums {
     this.H = H;
     int D = H.shape().extent(0);
     int n = count();
-    this.scales =
-        new Scales(
-            Vectors.of(D, i -> Vectors.sum(n, r -> points.get(r * D + i) / n)),
-            Vectors.of(D, i -> Vectors.sum(D, k -> Math.abs(H.get(i * D + k)))));
+    double[] centre = Vectors.of(D, i -> Vectors.sum(n, r -> points.get(r * D + i) / n));
+    double[] reach = Vectors.of(D, i -> Vectors.sum(D, k -> Math.abs(H.get(i * D + k))));
+    this.scales = new Scales(centre, reach);
     this.complete = new WhitenedPoints(points, scales, H, new BitSet(), new int[0]);
     this.byProduct = new KernelSteps(kernel, true);
     this.byDifferences = new KernelSteps(kernel, false);
@@ -85,8 +83,7 @@ final class KernelSums {
             ? logSums(alike, space, steps.plainSum, batch -> Named.none(), engine)
             : Vectors.filled(alike.rows(), Double.NEGATIVE_INFINITY);
     int[] far = IntStream.range(0, sums.length).filter(r -> !(sums[r] > LEAST_PLAIN_SUM)).toArray();
-    double[] shifted =
-        logSums(alike.selectRows(far), space, steps.sum, batch -> Named.none(), engine);
+    double[] shifted = logSums(alike.selectRows(far), space, steps.sum, b -> Named.none(), engine);
     IntStream.range(0, far.length).forEach(i -> sums[far[i]] = shifted[i]);
     return Arrays.stream(sums).map(sum -> possible(sum) - logNormaliser).toArray();
   }
@@ -135,9 +132,8 @@ final class KernelSums {
         keys[r] = joint;
       }
     }
-    IntStream.range(0, keys.length)
-        .filter(r -> Double.isInfinite(possible(keys[r])))
-        .forEach(r -> Arrays.fill(found[r], Double.NaN));
+    int[] lost = Vectors.where(keys.length, r -> Double.isInfinite(possible(keys[r])));
+    Arrays.stream(lost).forEach(r -> Arrays.fill(found[r], Double.NaN));
     return found;
   }
 
@@ -147,11 +143,7 @@ final class KernelSums {
       Step step,
       Function<Batches.Batch, Named<Array>> more,
       Engine engine) {
-    return Batches.collect(
-        rows,
-        space.encoder(engine.precision(FLOAT64)),
-        engine,
-        new Progress.Task() {},
+    Function<Batches.Batch, Array> work =
         batch -> {
           double[] sums = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
           Named<Array> inputs = more.apply(batch).with("q", batch.rows());
@@ -160,7 +152,8 @@ final class KernelSums {
             Arrays.setAll(sums, r -> LogSpace.add(sums[r], keys.get(r)));
           }
           return Array.vector(sums);
-        });
+        };
+    return Batches.of(rows, space.encoder(engine.precision(FLOAT64))).on(engine).collect(work);
   }
 
   private Named<Array> run(
@@ -173,15 +166,13 @@ final class KernelSums {
   }
 
   private KernelSteps steps(WhitenedPoints space, Engine engine) {
-    return engine.precision(FLOAT64) == FLOAT64 && space.reach < REACH_OF_PRODUCTS
-        ? byProduct
-        : byDifferences;
+    boolean isAccurate = engine.precision(FLOAT64) == FLOAT64 && space.reach < REACH_OF_PRODUCTS;
+    return isAccurate ? byProduct : byDifferences;
   }
 
   private double possible(double logSum) {
-    return kernel != RadialKernel.GAUSSIAN && logSum < KernelSteps.IMPOSSIBLE / 2
-        ? Double.NEGATIVE_INFINITY
-        : logSum;
+    boolean isZero = kernel != RadialKernel.GAUSSIAN && logSum < KernelSteps.IMPOSSIBLE / 2;
+    return isZero ? Double.NEGATIVE_INFINITY : logSum;
   }
 
   /** The steps that compare a batch of rows {@code q[n,known]} with a block of training points. */
@@ -196,19 +187,13 @@ final class KernelSums {
     final Step plainSum =
         (none, in) -> Step.Result.of("key", logKernels(in).exp().matmul(in.get("weights")).log());
 
-    /**
-     * The same for a Gaussian kernel {@code factor} times as wide, leaving out each row's
-     * duplicates among the points.
-     */
+    /** The same for a Gaussian kernel {@code factor} times as wide, without a row's duplicates. */
     final Step sumOfOthers = (none, in) -> Step.Result.of("key", logSum(withoutDuplicates(in), in));
 
     /** That {@code key}, and as {@code value} the mean of the points, weighted by their kernels. */
     final Step mean = (none, in) -> mean(in);
 
-    /**
-     * As {@code value}, a point drawn by those weights with the Gumbel-max trick. The block with
-     * the greatest {@code key} has the draw.
-     */
+    /** As {@code value}, a Gumbel-max draw by those weights. The greatest {@code key} has it. */
     final Step draw = (none, in) -> draw(in);
 
     private final RadialKernel kernel;
@@ -226,10 +211,8 @@ final class KernelSums {
         return half;
       }
       Tensor height = half.times(2).plus(1);
-      Tensor inside = height.greaterThan(height.scalar(0));
-      return inside.select(
-          height.maximum(height.scalar(Float.MIN_NORMAL)).log().times(in.get("power")),
-          height.scalar(IMPOSSIBLE));
+      Tensor logs = height.maximum(height.scalar(Float.MIN_NORMAL)).log().times(in.get("power"));
+      return height.greaterThan(height.scalar(0)).select(logs, height.scalar(IMPOSSIBLE));
     }
 
     /** {@code -r^2 / 2} for each row and point. */

@@ -26,11 +26,10 @@ enum RadialKernel {
   /** The log of the integral over the known columns. */
   double logIntegral(int known, int blanks) {
     double p = power(blanks);
+    double half = known / 2.0;
     return this == GAUSSIAN
-        ? known / 2.0 * Math.log(2 * Math.PI)
-        : known / 2.0 * Math.log(Math.PI)
-            + Gamma.logGamma(p + 1)
-            - Gamma.logGamma(p + 1 + known / 2.0);
+        ? half * Math.log(2 * Math.PI)
+        : half * Math.log(Math.PI) + Gamma.logGamma(p + 1) - Gamma.logGamma(p + 1 + half);
   }
 
   /** The standard deviation along any one axis. */

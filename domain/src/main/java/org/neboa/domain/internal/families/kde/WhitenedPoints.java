@@ -3,12 +3,12 @@ package org.neboa.domain.internal.families.kde;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -51,9 +51,7 @@ final class WhitenedPoints {
     int D = H.shape().extent(0);
     int n = points.shape().extent(0);
     this.scales = scales;
-    this.order =
-        IntStream.concat(IntStream.range(0, D).filter(i -> !blank.get(i)), blank.stream())
-            .toArray();
+    this.order = Ints.concat(Vectors.where(D, i -> !blank.get(i)), blank.stream().toArray());
     this.blanks = blank.cardinality();
     this.known = D - blanks;
     MatrixEntries square =

@@ -37,9 +37,8 @@ public final class Larc extends AutoregressiveFamily {
 
   @Override
   protected Settings chooseSettings(Settings settings, Table train) {
-    return settings
-        .suggest(LEARNING_RATE, 0.005)
-        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.05, 1, train));
+    double decay = TrainingSettings.usualDecay(0.05, 1, train);
+    return settings.suggest(LEARNING_RATE, 0.005).suggest(WEIGHT_DECAY, decay);
   }
 
   @Override

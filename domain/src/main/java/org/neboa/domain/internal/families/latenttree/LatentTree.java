@@ -18,6 +18,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -95,9 +96,7 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
         Tree.restore(snapshot), snapshot.schema(), snapshot.settings().get(STATES));
   }
 
-  /**
-   * A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes.
-   */
+  /** A hidden Chow-Liu tree's answers: exact for any blanks, and in at most two passes. */
   static final class LatentTreeModel extends TrainedModel
       implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures {
     /** A number for a cell, from the probabilities of its states. */
@@ -130,9 +129,8 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
 
     @Override
     public Scores score(Table rows, Engine engine) {
-      Function<Batches.Batch, Array> work = logDensity.with(parameters(), engine);
-      return new Scores(
-          Batches.collect(rows.alignedTo(schema()), encoder(engine), work), Kind.EXACT);
+      double[] logs = batches(rows, engine).collect(logDensity.with(parameters(), engine));
+      return new Scores(logs, Kind.EXACT);
     }
 
     @Override
@@ -149,16 +147,13 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
     @Override
     public Array surprises(Table given, Engine engine) {
       Table rows = given.alignedTo(schema());
-      Choice surprise =
-          (p, x, u) -> Double.isNaN(x) ? 0 : Math.log(p[Vectors.argmax(p)] / p[(int) x]);
-      return Batches.matrix(
-          rows, encoder(engine), perCell(rows, givenTheRest, surprise, 0, engine));
+      Choice nats = (p, x, u) -> Double.isNaN(x) ? 0 : Math.log(p[Vectors.argmax(p)] / p[(int) x]);
+      return batches(rows, engine).matrix(perCell(rows, givenTheRest, nats, 0, engine));
     }
 
     @Override
     public Array features(Table rows, Engine engine) {
-      return Batches.matrix(
-          rows.alignedTo(schema()), encoder(engine), features.with(parameters(), engine));
+      return batches(rows, engine).matrix(features.with(parameters(), engine));
     }
 
     @Override
@@ -171,16 +166,15 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
       int states = schema().columns().get(column).states();
       Function<Array, Array> ofColumn =
           all -> Vectors.ofRows(all.shape().extent(0), r -> network.ofColumn(all, r, column));
-      Function<Batches.Batch, Array> work =
-          givenTheRest.with(parameters(), engine).andThen(ofColumn);
-      double[] p = Batches.collect(rows.alignedTo(schema()), encoder(engine), work);
+      Batches batches = batches(rows, engine);
+      double[] p = batches.collect(givenTheRest.with(parameters(), engine).andThen(ofColumn));
       IntFunction<double[]> ofRow = r -> Arrays.copyOfRange(p, r * states, (r + 1) * states);
       return Vectors.list(rows.rows(), r -> WeightedValues.ofStates(ofRow.apply(r), Kind.EXACT));
     }
 
     private Table fill(Table given, RowStep step, Choice choice, long seed, Engine engine) {
       Table rows = given.alignedTo(schema());
-      return Batches.fill(rows, encoder(engine), perCell(rows, step, choice, seed, engine));
+      return batches(rows, engine).fill(perCell(rows, step, choice, seed, engine));
     }
 
     private Function<Batches.Batch, Array> perCell(
@@ -190,17 +184,16 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
         Array p = step.with(parameters(), seed, engine).apply(batch);
         Randomness randomness = Randomness.of(seed).branch("cells").branch(batch.index());
         double[] u = randomness.uniforms(Shape.of(batch.count(), width).size());
-        int first = batch.first();
+        MatrixEntries x = (r, i) -> rows.get(batch.first() + r, i);
         MatrixEntries chosen =
-            (r, i) ->
-                choice.of(network.ofColumn(p, r, i), rows.get(first + r, i), u[r * width + i]);
+            (r, i) -> choice.of(network.ofColumn(p, r, i), x.at(r, i), u[r * width + i]);
         return Vectors.matrix(batch.count(), width, chosen);
       };
     }
 
-    private Batches.Encoder encoder(Engine engine) {
-      return (rows, indices) ->
-          network.encode(rows, indices, Parameter.precision(parameters(), engine));
+    private Batches batches(Table rows, Engine engine) {
+      DType type = Parameter.precision(parameters(), engine);
+      return Batches.of(rows.alignedTo(schema()), (own, at) -> network.encode(own, at, type));
     }
   }
 }

@@ -109,10 +109,8 @@ final class SumProduct implements Objective {
 
   /** {@code P(z_i | the known cells)} as {@code [n,DH]}, column after column. */
   Tensor hiddenStates(Named<Tensor> p, Tensor rows) {
-    return posterior(p, logEvidence(p, rows))
-        .gather(indices(tree.nodes))
-        .reshape(width * hidden, rows.extent(0))
-        .transpose();
+    Tensor byColumn = posterior(p, logEvidence(p, rows)).gather(indices(tree.nodes));
+    return byColumn.reshape(width * hidden, rows.extent(0)).transpose();
   }
 
   /** Each cell's mean given each state of the root, as {@code [H,D]}. */
@@ -122,12 +120,9 @@ final class SumProduct implements Objective {
     Tensor evidence =
         each.complement().times(RULED_OUT).reshape(1, hidden, hidden).pad(0, 0, width - 1);
     double[] values = Vectors.of(nodeOfState.length, s -> s - firstState[nodeOfState[s]]);
-    return emitted(p, posterior(p, evidence))
-        .times(Tensor.constant(Array.vector(values).cast(type)))
-        .transpose()
-        .scatterAdd(indices(nodeOfState), width)
-        .gather(indices(tree.nodes))
-        .transpose();
+    Tensor states = Tensor.constant(Array.vector(values).cast(type));
+    Tensor terms = emitted(p, posterior(p, evidence)).times(states).transpose();
+    return terms.scatterAdd(indices(nodeOfState), width).gather(indices(tree.nodes)).transpose();
   }
 
   /**

@@ -6,20 +6,16 @@ import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.neboa.api.InputException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** A tree with a node for each column. Nodes are numbered breadth first, so a level is a range. */
 final class Tree {
-  /**
-   * The nodes of one depth.
-   *
-   * @param parents each one's parent, counted from the start of the level above
-   */
+  /** The nodes of one depth, with each one's parent counted from the start of the level above. */
   record Level(int from, int to, Array parents) {}
 
   private static final int NONE = -1;
@@ -71,9 +67,8 @@ final class Tree {
     int[] parents = Arrays.stream(saved).mapToInt(parent -> (int) parent).toArray();
     for (int i = 0; i < parents.length; i++) {
       int least = i == 0 ? NONE : Math.max(0, parents[i - 1]);
-      if (parents[i] != saved[i] || parents[i] < least || parents[i] >= i) {
-        throw new InputException("the array 'parents' must give a tree in breadth-first order");
-      }
+      boolean isWrong = parents[i] != saved[i] || parents[i] < least || parents[i] >= i;
+      Refuse.when(isWrong, "the array 'parents' must give a tree in breadth-first order");
     }
     return new Tree(Ordering.saved(snapshot), parents);
   }

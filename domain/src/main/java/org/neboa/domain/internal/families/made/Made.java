@@ -8,9 +8,7 @@ import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -99,16 +97,15 @@ public final class Made extends AutoregressiveFamily {
 
   private record Autoencoder(Linear first, HiddenLayers rest) {
     static Autoencoder of(Settings settings, int columns) {
-      int[] input = IntStream.rangeClosed(1, columns).toArray();
+      int[] input = Vectors.ints(columns, i -> i + 1);
       int[] hidden = MaskedLinear.hiddenDegrees(settings.get(HIDDEN), columns);
       int[] output = Vectors.range(columns);
       Layer activation = Layer.of(Tensor::relu).then(new Dropout(settings.get(Dropout.RATE)));
-      return new Autoencoder(
-          new MaskedLinear(HiddenLayers.first(settings, columns), input, hidden),
-          new HiddenLayers(
-              HiddenLayers.stack(
-                  settings, activation, layer -> new MaskedLinear(layer, hidden, hidden)),
-              new MaskedLinear(HiddenLayers.output(settings, columns), hidden, output)));
+      Layer stack =
+          HiddenLayers.stack(settings, activation, own -> new MaskedLinear(own, hidden, hidden));
+      Linear first = new MaskedLinear(HiddenLayers.first(settings, columns), input, hidden);
+      Linear last = new MaskedLinear(HiddenLayers.output(settings, columns), hidden, output);
+      return new Autoencoder(first, new HiddenLayers(stack, last));
     }
 
     Layer whole() {
@@ -136,19 +133,9 @@ public final class Made extends AutoregressiveFamily {
     @Override
     public Recurrence block(Named<Tensor> p, Tensor positions) {
       Autoencoder layers = Autoencoder.of(settings, p.get("b").extent(0));
-      BiFunction<Tensor, Integer, Tensor> logit = layers.rest().logitAt(p, positions);
-      Tensor W = layers.first().weights(p).gather(positions);
-      return new Recurrence() {
-        @Override
-        public Tensor logit(Named<Tensor> carried, int k) {
-          return logit.apply(carried.get("a"), k);
-        }
 
-        @Override
-        public Named<Tensor> advance(Named<Tensor> carried, int k, Tensor bit) {
-          return carried.with("a", carried.get("a").plus(bit.times(W.slice(0, k, k + 1))));
-        }
-      };
+      Tensor W = layers.first().weights(p).gather(positions);
+      return LogitTerm.summing("a", W, layers.rest().logitAt(p, positions));
     }
   }
 }

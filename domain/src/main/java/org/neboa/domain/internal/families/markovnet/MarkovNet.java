@@ -39,6 +39,7 @@ import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
 public final class MarkovNet extends TrainedFamily implements Takes.States, Takes.BlanksOnceFitted {
@@ -80,11 +81,8 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return joined(
-        List.of(STRUCTURE, METHOD),
-        Contrast.SETTINGS,
-        NetworkModel.SETTINGS,
-        NetworkChains.ANNEALING);
+    List<Setting<?>> own = List.of(STRUCTURE, METHOD);
+    return joined(own, Contrast.SETTINGS, NetworkModel.SETTINGS, NetworkChains.ANNEALING);
   }
 
   @Override
@@ -105,17 +103,14 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
   @Override
   protected Model fit(Settings given, Table rows, FitContext context) {
     Split.requireRows(rows, 1, name());
-    if (rows.schema().columns().stream().mapToInt(Column::states).sum() > MOST_STATES) {
-      throw new InputException(
-          name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
-    }
+    String limit = " is fitted on at most " + MOST_STATES + " states, over all its columns";
+    int states = rows.schema().columns().stream().mapToInt(Column::states).sum();
+    Refuse.when(states > MOST_STATES, name() + limit);
     Optional<Network> start = context.start().map(Pairwise::restore);
     List<int[]> edges = start.map(Pairwise::edges).orElseGet(() -> edges(given, rows, context));
-    if (edges.size() > MOST_EDGES) {
-      throw new InputException(
-          "%s edges pass the limit of %s; set structure to grid or chow-liu, or list the edges"
-              .formatted(edges.size(), MOST_EDGES));
-    }
+    String tooMany =
+        "%s edges pass the limit of %s; set structure to grid or chow-liu, or list the edges";
+    Refuse.when(edges.size() > MOST_EDGES, tooMany.formatted(edges.size(), MOST_EDGES));
     Pairwise pairwise = new Pairwise(rows.schema(), edges);
     // The penalty that chose a sparse structure would only bias the edges that it left.
     boolean isSparse = given.get(STRUCTURE).equals("sparse");
@@ -133,10 +128,7 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
   }
 
-  /**
-   * The problem is convex, so a few large batches are enough. The penalty is a standard normal
-   * prior on each weight.
-   */
+  /** Convex, so a few large batches do. The penalty is a standard normal prior on each weight. */
   private static Settings withAutomaticSettings(Settings settings, Table rows) {
     boolean isSmall = InformationMeasures.everyRow(rows.schema()).isPresent();
     Method method = isSmall ? Method.EXACT : Method.PSEUDO_LIKELIHOOD;
@@ -166,9 +158,8 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     int side = (int) Math.round(Math.sqrt(D));
     String structure = settings.get(STRUCTURE);
     Stream<int[]> pairs = allPairs(D);
-    if (structure.equals("grid") && side * side != D) {
-      throw new InputException(D + " columns do not make a square grid; list the edges");
-    }
+    boolean isRagged = structure.equals("grid") && side * side != D;
+    Refuse.when(isRagged, D + " columns do not make a square grid; list the edges");
     return switch (structure) {
       case "independent" -> List.of();
       case "full" -> pairs.toList();
@@ -198,9 +189,8 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
 
   /** Every {@code i < j} below a count, with i changing fastest. */
   private static Stream<int[]> allPairs(int count) {
-    return IntStream.range(0, count)
-        .boxed()
-        .flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
+    Stream<Integer> later = IntStream.range(0, count).boxed();
+    return later.flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
   }
 
   /**
@@ -217,11 +207,10 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     FitContext own = context.withCheckpoints(context.checkpoints().within("structure"));
     Trainer trainer = new Trainer(all, settings, new Split(rows, rows), own);
     double[][] totals = Pairwise.totals(rows);
-    List<int[]> kept =
-        all.network(trainer.fit(all.parameters())).factors().stream()
-            .filter(factor -> factor.arity() == 2 && Pairwise.chiSquare(factor, totals) > noise)
-            .map(Factor::scope)
-            .toList();
+    List<Factor> factors = all.network(trainer.fit(all.parameters())).factors();
+    Stream<Factor> coupled =
+        factors.stream().filter(f -> f.arity() == 2 && Pairwise.chiSquare(f, totals) > noise);
+    List<int[]> kept = coupled.map(Factor::scope).toList();
     String edges = Messages.count(kept.size(), "edge");
     context.progress().note("Kept " + edges + " of " + pairs.size() + ".");
     return kept;

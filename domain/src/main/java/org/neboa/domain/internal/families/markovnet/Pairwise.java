@@ -8,7 +8,6 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -26,6 +25,7 @@ import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * A pairwise network over rows written one-hot, {@code x[n,S]}, with S the states of all columns:
@@ -146,24 +146,19 @@ class Pairwise implements Objective {
     return new Network(schema, factors, false);
   }
 
-  /**
-   * The edges of a network, which must be pairwise and have no zeros for a fit to go on from it.
-   */
+  /** The edges of a network. For a fit to go on from it, it must be pairwise and have no zeros. */
   static List<int[]> edges(Network network) {
     for (Factor factor : network.factors()) {
-      if (factor.arity() > 2 || Doubles.contains(factor.logValues(), Double.NEGATIVE_INFINITY)) {
-        throw new InputException(
-            "a fit can go on only from a Markov network whose tables have no zeros and at most two variables");
-      }
+      Refuse.when(
+          factor.arity() > 2 || Doubles.contains(factor.logValues(), Double.NEGATIVE_INFINITY),
+          "a fit can go on only from a Markov network whose tables have no zeros and at most two variables");
     }
     return network.factors().stream().filter(f -> f.arity() == 2).map(Factor::scope).toList();
   }
 
   /**
-   * About the chi-square statistic that a weak coupling would give its two columns. What each
-   * column's own weights could do instead is taken out first.
-   *
-   * @param totals each column's count of each state
+   * About the chi-square statistic that a weak coupling would give two columns with these {@link
+   * #totals}. What each column's own weights could do instead is taken out first.
    */
   static double chiSquare(Factor pair, double[][] totals) {
     double[] a = totals[pair.variable(0)];
@@ -201,8 +196,7 @@ class Pairwise implements Objective {
   /** The cells of b for a column, or of W for two, with the second's state changing fastest. */
   private IntStream cells(int[] scope) {
     IntFunction<IntStream> statesOf = i -> IntStream.range(first[scope[i]], first[scope[i] + 1]);
-    return scope.length == 1
-        ? statesOf.apply(0)
-        : statesOf.apply(0).flatMap(a -> statesOf.apply(1).map(b -> a * S + b));
+    IntStream own = statesOf.apply(0);
+    return scope.length == 1 ? own : own.flatMap(a -> statesOf.apply(1).map(b -> a * S + b));
   }
 }

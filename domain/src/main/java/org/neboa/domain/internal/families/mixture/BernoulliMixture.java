@@ -7,10 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.function.UnaryOperator;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
@@ -31,6 +29,7 @@ import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.families.mixture.MixtureModel.ExpectedCounts;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.training.EmLoop;
 
 /**
@@ -92,7 +91,7 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums, Ta
   @Override
   public Model fitBySums(Settings settings, Parts parts, FitContext context) {
     Snapshot first = estimator(settings).fit(parts.sample(), context).snapshot();
-    EmLoop.Iterate iterate = iteration(settings, parts.rows(), parts.total());
+    EmLoop.Iterate iterate = old -> maximise(parts.total().apply(old), parts.rows(), settings);
     return restore(
         first.withArrays(new EmLoop(settings, context).converge(first.arrays(), iterate)));
   }
@@ -105,12 +104,9 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums, Ta
         snapshot.array("means", Shape.of(settings.get(COMPONENTS), schema.width())).cast(FLOAT64);
     Array weights = snapshot.array("weights", Shape.of(settings.get(COMPONENTS))).cast(FLOAT64);
     double[] all = Doubles.concat(means.toDoubles(), weights.toDoubles());
-    if (Doubles.min(all) < 0
-        || Doubles.max(all) > 1
-        || Math.abs(Arrays.stream(weights.toDoubles()).sum() - 1) > 1e-6) {
-      throw new InputException(
-          "a mixture's means and weights lie from 0 to 1, and its weights sum to 1");
-    }
+    boolean isOff = Math.abs(Arrays.stream(weights.toDoubles()).sum() - 1) > 1e-6;
+    String rule = "a mixture's means and weights lie from 0 to 1, and its weights sum to 1";
+    Refuse.when(Doubles.min(all) < 0 || Doubles.max(all) > 1 || isOff, rule);
     return new MixtureModel(snapshot.withArrays(Named.of("means", means).with("weights", weights)));
   }
 
@@ -127,15 +123,14 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums, Ta
         own -> model.apply(own).score(judged, context.engine()).evaluation().meanLogDensity();
     int K = settings.get(COMPONENTS);
     try (ExpectedCounts counts = counts(train, K, settings, context.engine())) {
-      EmLoop.Iterate iterate = iteration(settings, train.rows(), counts::under);
+      EmLoop.Iterate iterate = old -> maximise(counts.under(old), train.rows(), settings);
       return model.apply(
           new EmLoop(settings, context).best(own -> start(train, K, own), iterate, score));
     }
   }
 
-  private static ExpectedCounts counts(
-      Table rows, int components, Settings settings, Engine engine) {
-    return new ExpectedCounts(rows, components, settings.get(SMOOTHING) >= 1e-6, engine);
+  private static ExpectedCounts counts(Table rows, int K, Settings settings, Engine engine) {
+    return new ExpectedCounts(rows, K, settings.get(SMOOTHING) >= 1e-6, engine);
   }
 
   private static Named<Array> start(Table train, int components, Randomness randomness) {
@@ -147,20 +142,15 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums, Ta
     double[] noise = randomness.branch("noise").uniforms(means.length);
     for (int cell = 0; cell < means.length; cell++) {
       double v = train.get(rows[cell / width % rows.length], cell % width);
-      double towards =
-          Double.isNaN(v) ? noise[cell] : v + (noise[cell] - v) * rates[cell % width] / 2;
-      means[cell] = (1 - PULL) * rates[cell % width] + PULL * towards;
+      double goal = Double.isNaN(v) ? noise[cell] : v + (noise[cell] - v) * rates[cell % width] / 2;
+      means[cell] = (1 - PULL) * rates[cell % width] + PULL * goal;
     }
     return Named.of("means", Array.of(Shape.of(components, width), means))
         .with("weights", Array.vector(Vectors.filled(components, 1.0 / components)));
   }
 
-  private static EmLoop.Iterate iteration(
-      Settings settings, long rows, UnaryOperator<Named<Array>> total) {
-    return parameters -> maximise(total.apply(parameters), rows, settings.get(SMOOTHING));
-  }
-
-  private static EmLoop.Iteration maximise(Named<Array> counts, long rows, double s) {
+  private static EmLoop.Iteration maximise(Named<Array> counts, long rows, Settings settings) {
+    double s = settings.get(SMOOTHING);
     Array ones = counts.get("ones");
     Array known = counts.get("known");
     double[] mass = counts.get("mass").toDoubles();

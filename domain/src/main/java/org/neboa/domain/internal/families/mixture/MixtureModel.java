@@ -3,7 +3,6 @@ package org.neboa.domain.internal.families.mixture;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
-import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
@@ -25,33 +24,28 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 
-/**
- * A Bernoulli mixture. A blank cell drops out of its component's product, so every answer is exact.
- */
-final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
+/** A Bernoulli mixture. A blank drops out of its component's product, so every answer is exact. */
+record MixtureModel(Snapshot snapshot, Named<Array> weights)
+    implements TakesAnyBlanks, LatentFeatures {
   /** Stands for log 0, which a product with a 0 bit would turn into NaN. */
   private static final double IMPOSSIBLE = -1e30;
 
-  private final Snapshot snapshot;
-  private final Named<Array> weights;
-  private final RowStep logDensity = RowStep.of((p, v) -> logJoint(p, v).logSumExp(1));
-  private final RowStep features = RowStep.of(MixtureModel::responsibilities);
-  private final RowStep guess =
+  private static final RowStep LOG_DENSITY = RowStep.of((p, v) -> logJoint(p, v).logSumExp(1));
+  private static final RowStep FEATURES = RowStep.of(MixtureModel::responsibilities);
+  private static final RowStep GUESS =
       RowStep.of((p, v) -> Bernoulli.guess(v, responsibilities(p, v).matmul(p.get("means"))));
-  private final RowStep draw = RowStep.drawing(MixtureModel::draw);
+  private static final RowStep DRAW = RowStep.drawing(MixtureModel::draw);
 
   MixtureModel(Snapshot snapshot) {
-    this.snapshot = snapshot;
-    this.weights = logs(snapshot.arrays()).with("means", snapshot.arrays().get("means"));
+    this(snapshot, logs(snapshot.arrays()).with("means", snapshot.arrays().get("means")));
   }
 
   private static Named<Array> logs(Named<Array> parameters) {
-    BiFunction<String, DoubleUnaryOperator, Array> of =
-        (name, log) ->
-            Vectors.map(parameters.get(name), x -> Math.max(IMPOSSIBLE, log.applyAsDouble(x)));
-    return Named.of("on", of.apply("means", Math::log))
-        .with("off", of.apply("means", x -> Math.log1p(-x)))
-        .with("prior", of.apply("weights", Math::log));
+    DoubleUnaryOperator log = x -> Math.max(IMPOSSIBLE, Math.log(x));
+    Array means = parameters.get("means");
+    return Named.of("on", Vectors.map(means, log))
+        .with("off", Vectors.map(means, x -> Math.max(IMPOSSIBLE, Math.log1p(-x))))
+        .with("prior", Vectors.map(parameters.get("weights"), log));
   }
 
   /** {@code log f(the known cells, k)} for each row and component. */
@@ -64,31 +58,25 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   }
 
   @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
   public Scores score(Table rows, Engine engine) {
-    double[] logs =
-        Batches.collect(rows.alignedTo(schema()), bits(engine), logDensity.with(weights, engine));
+    double[] logs = batches(rows, engine).collect(LOG_DENSITY.with(weights, engine));
     Arrays.setAll(logs, r -> logs[r] < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : logs[r]);
     return new Scores(logs, Kind.EXACT);
   }
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return Batches.fill(rows.alignedTo(schema()), bits(engine), draw.with(weights, seed, engine));
+    return batches(rows, engine).fill(DRAW.with(weights, seed, engine));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Batches.fill(rows.alignedTo(schema()), bits(engine), guess.with(weights, engine));
+    return batches(rows, engine).fill(GUESS.with(weights, engine));
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
-    return Batches.matrix(rows.alignedTo(schema()), bits(engine), features.with(weights, engine));
+    return batches(rows, engine).matrix(FEATURES.with(weights, engine));
   }
 
   @Override
@@ -106,8 +94,8 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
         v, p.get("means").gather(component).greaterThan(draws.uniform(v.type(), v.shape())));
   }
 
-  private static Batches.Encoder bits(Engine engine) {
-    return Batches.bits(engine.precision(FLOAT64));
+  private Batches batches(Table rows, Engine engine) {
+    return Batches.of(rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)));
   }
 
   /** The E-step of a Bernoulli mixture: sums of responsibilities, gathered inside the backend. */
@@ -126,10 +114,7 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
                 Named.none());
     private final Step add = this::add;
 
-    /**
-     * The faster path for complete rows needs means strictly inside (0, 1), so it is taken only if
-     * {@code smoothed}.
-     */
+    /** The faster path for complete rows needs {@code smoothed} means, strictly inside (0, 1). */
     ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
       this.rows = rows;
       this.complete = smoothed && !rows.hasBlanks();
@@ -146,12 +131,10 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
       session = engine.open(state.with(sums.map(own -> Array.zeros(FLOAT64, own)).prefixed(SUMS)));
     }
 
-    /**
-     * For each component: its {@code mass}, and each column's {@code ones} and {@code known} cells.
-     */
+    /** Each component's {@code mass}, and its {@code ones} and {@code known} cells by column. */
     Named<Array> under(Named<Array> parameters) {
       session.run(reset, logs(parameters).map(array -> array.cast(type)));
-      Batches.of(rows, Batches.bits(type))
+      Batches.of(rows, Batches.bits(type)).stream()
           .forEach(
               batch -> {
                 Array real = Array.vector(Vectors.of(batch.size(), r -> r < batch.count() ? 1 : 0));

@@ -31,13 +31,10 @@ public final class Nade extends AutoregressiveFamily {
   private static final Setting<Boolean> TIED =
       Setting.flag("tied", "use the input weights as the output weights").byDefault(false);
   private static final Setting<Boolean> DIRECT = DirectLinks.DIRECT.byDefault(false);
+  private static final String WINDOW_HELP =
+      "how many of the latest bits a network shared by all positions reads";
   private static final Setting<Integer> WINDOW =
-      Setting.integer(
-              "window",
-              0,
-              10_000,
-              "how many of the latest bits a network shared by all positions reads")
-          .byDefault(0);
+      Setting.integer("window", 0, 10_000, WINDOW_HELP).byDefault(0);
   private static final Setting<Integer> WINDOW_HIDDEN =
       Setting.integer("window-hidden", 1, 10_000, "that network's hidden units").byDefault(64);
 
@@ -86,16 +83,10 @@ public final class Nade extends AutoregressiveFamily {
 
   @Override
   protected Conditionals conditionals(Settings settings) {
-    LogitTerm logit =
-        new NadeConditionals(
-            settings.get(ACTIVATION), settings.get(TIED), settings.get(Dropout.RATE));
-    if (settings.get(DIRECT)) {
-      logit = logit.plus(DirectLinks.AROUND);
-    }
-    if (settings.get(WINDOW) > 0) {
-      logit = logit.plus(window(settings));
-    }
-    return logit;
+    double dropout = settings.get(Dropout.RATE);
+    LogitTerm nade = new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED), dropout);
+    LogitTerm linked = settings.get(DIRECT) ? nade.plus(DirectLinks.AROUND) : nade;
+    return settings.get(WINDOW) > 0 ? linked.plus(window(settings)) : linked;
   }
 
   private static Window window(Settings settings) {

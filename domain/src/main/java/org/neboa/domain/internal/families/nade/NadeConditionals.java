@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.families.nade;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -38,9 +39,8 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
     Tensor c = p.get("c");
     Tensor dropped =
         c.scalar(dropout).greaterThan(draws.uniform(c.type(), Shape.of(v.extent(0), c.extent(0))));
-    return fusedProducts(p, v, dropped.times(OFF).plus(c))
-        .times(1 / (1 - dropout))
-        .plus(p.get("b"));
+    Tensor products = fusedProducts(p, v, dropped.times(OFF).plus(c));
+    return products.times(1 / (1 - dropout)).plus(p.get("b"));
   }
 
   private Tensor fusedProducts(Named<Tensor> p, Tensor v, Tensor c) {
@@ -73,10 +73,8 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
 
   @Override
   public Recurrence block(Named<Tensor> p, Tensor positions) {
-    return recurrence(
-        p.get("W").gather(positions),
-        outputWeights(p).gather(positions),
-        p.get("b").gather(positions));
+    Tensor W = p.get("W").gather(positions);
+    return recurrence(W, outputWeights(p).gather(positions), p.get("b").gather(positions));
   }
 
   /** With no other term beside it, a whole block is one kernel. */
@@ -98,18 +96,10 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
   }
 
   private Recurrence recurrence(Tensor W, Tensor V, Tensor b) {
-    return new Recurrence() {
-      @Override
-      public Tensor logit(Named<Tensor> carried, int i) {
-        Tensor h = units.activate(carried.get("a"));
-        return h.matmul(V.slice(0, i, i + 1), false, true).plus(b.slice(0, i, i + 1));
-      }
-
-      @Override
-      public Named<Tensor> advance(Named<Tensor> carried, int i, Tensor v) {
-        return carried.with("a", carried.get("a").plus(v.times(W.slice(0, i, i + 1))));
-      }
-    };
+    BiFunction<Tensor, Integer, Tensor> logit =
+        (a, i) ->
+            units.activate(a).matmul(V.slice(0, i, i + 1), false, true).plus(b.slice(0, i, i + 1));
+    return LogitTerm.summing("a", W, logit);
   }
 
   private Tensor outputWeights(Named<Tensor> p) {

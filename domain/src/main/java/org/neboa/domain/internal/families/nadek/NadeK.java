@@ -1,9 +1,6 @@
 package org.neboa.domain.internal.families.nadek;
 
-import static org.neboa.domain.TrainingSettings.BATCH;
-import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
-import static org.neboa.domain.TrainingSettings.PATIENCE;
 import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.HIDDEN;
 import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
 
@@ -41,11 +38,10 @@ public final class NadeK extends OrderlessFamily {
   private static final String MEAN = Parameter.FIXED + "mean";
   private static final Setting<Integer> K =
       Setting.integer("k", 1, 100, "passes through the network");
+  private static final String ALL_PASSES_HELP =
+      "the first share of training, which takes the mean loss over the passes";
   private static final Setting<Double> ALL_PASSES =
-      Setting.share(
-              "all-passes",
-              "the first share of training, which takes the mean loss over the passes")
-          .byDefault(0.5);
+      Setting.share("all-passes", ALL_PASSES_HELP).byDefault(0.5);
 
   @Override
   public String name() {
@@ -64,15 +60,12 @@ public final class NadeK extends OrderlessFamily {
 
   @Override
   protected Settings chooseSettings(Settings settings, Table train) {
-    Settings batched = settings.suggest(BATCH, 100);
-    Settings timed = batched.suggest(EPOCHS, TrainingSettings.usualEpochs(batched, train.rows()));
     boolean narrow = train.width() < 50;
     // Stopping early could come before the part in which the last pass is trained alone.
-    return timed
-        .suggest(K, narrow ? 2 : 5)
-        .suggest(PATIENCE, timed.get(EPOCHS))
-        .suggest(HIDDEN, Math.max(128, Math.min(500, 4 * train.width())))
-        .suggest(LEARNING_RATE, narrow ? 0.02 : 0.003);
+    int hidden = Math.max(128, Math.min(500, 4 * train.width()));
+    Settings sized = settings.suggest(K, narrow ? 2 : 5).suggest(HIDDEN, hidden);
+    Settings paced = sized.suggest(LEARNING_RATE, narrow ? 0.02 : 0.003);
+    return TrainingSettings.completeWithoutStopping(paced, train.rows());
   }
 
   @Override
@@ -100,8 +93,7 @@ public final class NadeK extends OrderlessFamily {
 
   private record Network(Settings settings, int passes, double allPasses) implements Orderless {
     /** The first layer's sums at the last pass. */
-    private Tensor iterate(
-        Named<Tensor> p, Named<Tensor> observed, Consumer<Tensor> earlierLogits) {
+    private Tensor iterate(Named<Tensor> p, Named<Tensor> observed, Consumer<Tensor> earlier) {
       Tensor unknown = observed.get("m").complement();
       Layer first = HiddenLayers.first(settings, unknown.extent(1));
       UnaryOperator<Tensor> sums =
@@ -109,7 +101,7 @@ public final class NadeK extends OrderlessFamily {
       Tensor a = sums.apply(p.get(MEAN));
       for (int t = 1; t < passes; t++) {
         Tensor logits = above(p).logits().apply(p, a);
-        earlierLogits.accept(logits);
+        earlier.accept(logits);
         a = sums.apply(logits.sigmoid());
       }
       return a;

@@ -43,17 +43,14 @@ public final class Rbm extends EnergyFamily {
     GAUSSIAN
   }
 
+  private static final String VISIBLE_HELP =
+      "the visible units: bits, or reals of a fixed variance";
   private static final Setting<Visible> VISIBLE =
-      Setting.choice(
-              "visible",
-              List.of(Visible.values()),
-              "the visible units: bits, or reals of a fixed variance")
+      Setting.choice("visible", List.of(Visible.values()), VISIBLE_HELP)
           .byDefault(Visible.BERNOULLI);
-  private static final Setting<Double> NOISE =
-      Setting.positive(
-              "noise",
-              "a gaussian unit's standard deviation given the hidden ones, as a share of its column's")
-          .byDefault(0.6);
+  private static final String NOISE_HELP =
+      "a gaussian unit's standard deviation given the hidden ones, as a share of its column's";
+  private static final Setting<Double> NOISE = Setting.positive("noise", NOISE_HELP).byDefault(0.6);
 
   private static final Setting<Integer> HIDDEN =
       Setting.integer("hidden", 1, 100_000, "hidden units");
@@ -96,23 +93,18 @@ public final class Rbm extends EnergyFamily {
     Settings timed =
         sized.suggest(EPOCHS, Math.max(100, TrainingSettings.usualEpochs(sized, train.rows())));
     // The likelihood gains most as the rate falls, so training runs to its end.
-    return timed
-        .suggest(PATIENCE, timed.get(EPOCHS))
-        .suggest(LEARNING_RATE, timed.get(HIDDEN) < 100 ? 0.02 : 0.003)
-        .suggest(SCHEDULE, "quadratic")
-        .suggest(WEIGHT_DECAY, 0)
-        .suggest(L2, 1e-4);
+    double rate = timed.get(HIDDEN) < 100 ? 0.02 : 0.003;
+    Settings paced = timed.suggest(PATIENCE, timed.get(EPOCHS)).suggest(LEARNING_RATE, rate);
+    return paced.suggest(SCHEDULE, "quadratic").suggest(WEIGHT_DECAY, 0).suggest(L2, 1e-4);
   }
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
     int hidden = settings.get(HIDDEN);
-    return List.of(
-        Parameter.normal("W", 0.01, columns, hidden),
-        isGaussian(settings)
-            ? Parameter.zeros("b", columns)
-            : Parameter.baseRateLogits("b", columns),
-        Parameter.filled("c", Bernoulli.logit(HIDDEN_CENTRE), hidden));
+    boolean reals = isGaussian(settings);
+    Parameter b = reals ? Parameter.zeros("b", columns) : Parameter.baseRateLogits("b", columns);
+    Parameter c = Parameter.filled("c", Bernoulli.logit(HIDDEN_CENTRE), hidden);
+    return List.of(Parameter.normal("W", 0.01, columns, hidden), b, c);
   }
 
   /**
@@ -121,10 +113,8 @@ public final class Rbm extends EnergyFamily {
    */
   @Override
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
-    double[] means =
-        train.schema().allAre(Column.Type.BINARY)
-            ? Bernoulli.baseRates(train)
-            : new double[train.width()];
+    boolean areBits = train.schema().allAre(Column.Type.BINARY);
+    double[] means = areBits ? Bernoulli.baseRates(train) : new double[train.width()];
     Centring centring = new Centring(Array.vector(means));
     return p ->
         p.with("b", p.get("b").minus(p.get("W").sum(1).times(HIDDEN_CENTRE)))

@@ -16,10 +16,11 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.internal.distributions.RoundedLogisticMixture;
-import org.neboa.domain.internal.families.table.columns.NormalScores;
-import org.neboa.domain.internal.families.table.columns.NumberVariable;
-import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
+import org.neboa.domain.internal.frameworks.tabular.TableCodec;
+import org.neboa.domain.internal.frameworks.tabular.columns.NormalScores;
+import org.neboa.domain.internal.frameworks.tabular.columns.NumberVariable;
+import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -64,15 +65,13 @@ final class TableLoss implements Objective {
   /** The normal scores would take a fifth of each epoch, so rows are encoded only once. */
   private final Map<Table, float[][]> kept = new MapMaker().weakKeys().makeMap();
 
-  TableLoss(TableCodec codec, TableNetwork network, int[] columnOrder) {
+  TableLoss(TableCodec codec, TableNetwork network) {
     this.codec = codec;
     this.network = network;
     this.V = codec.variables.size();
     this.F = network.firstInput[V];
     this.M = network.numbers.length;
-    IntFunction<IntStream> ofColumn =
-        i -> IntStream.range(codec.firstVariable(i), codec.firstVariable(i + 1));
-    this.positions = Ordering.positions(Arrays.stream(columnOrder).flatMap(ofColumn).toArray());
+    this.positions = Ordering.positions(codec.variablesOf(codec.ownOrder));
   }
 
   @Override

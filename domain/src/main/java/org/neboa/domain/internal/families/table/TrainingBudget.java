@@ -5,9 +5,9 @@ import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.domain.internal.families.table.columns.NumberVariable;
-import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.frameworks.tabular.columns.NumberVariable;
+import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.nn.Dropout;
 
 /** The network's size and the length of training, from the rows or the seconds allowed. */
@@ -46,7 +46,8 @@ record TrainingBudget(Settings settings, int rowsUsed) {
     Settings batched =
         given.suggest(TrainingSettings.BATCH, rows < 1000 ? 64 : rows < 6000 ? 128 : 256);
     int batch = Math.min(rows, batched.get(TrainingSettings.BATCH));
-    double seconds = given.suggest(SECONDS, USUAL_SECONDS).get(SECONDS);
+    double seconds =
+        given.suggest(SECONDS, Math.min(USUAL_SECONDS, 4 + rows / 4000.0)).get(SECONDS);
     long numbers = variables.stream().filter(NumberVariable.class::isInstance).count();
     long ends =
         variables.stream().mapToInt(v -> v.inputs() + v.tokens()).sum() + MIXTURE_OUTPUTS * numbers;

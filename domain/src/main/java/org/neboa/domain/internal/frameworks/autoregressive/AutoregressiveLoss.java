@@ -26,12 +26,13 @@ public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
 
   @Override
   public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
-    return loss(p, rows, Optional.empty());
+    return network.logMasses(p, rows, Optional.empty()).sum(1).negate();
   }
 
   @Override
   public Loss trainingLoss(Named<Tensor> p, Batch batch) {
-    return new Loss(loss(p, batch.rows(), Optional.of(batch)), Named.none());
+    Tensor logMasses = network.logMasses(p, batch.rows(), Optional.of(batch));
+    return new Loss(logMasses.sum(1).negate(), Named.none());
   }
 
   @Override
@@ -40,19 +41,10 @@ public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
     RowStep predict = RowStep.of((p, rows) -> network.predictions(toModel.apply(p), rows));
     OptionalInt leak = Causality.firstLeak(network, predict, start, train, engine);
     if (leak.isPresent()) {
+      int at = leak.getAsInt();
       throw new NeboaException(
           "%s is not autoregressive: its prediction for the column %s, at position %s of the order, depends on that column or a later one; check the family's masks"
-              .formatted(
-                  family,
-                  Messages.quoted(train.schema().names().get(leak.getAsInt())),
-                  leak.getAsInt() + 1));
+              .formatted(family, Messages.quoted(train.schema().names().get(at)), at + 1));
     }
-  }
-
-  private Tensor loss(Named<Tensor> p, Tensor rows, Optional<Batch> training) {
-    return network
-        .logMasses(p, rows, network.known(rows, p.values().get(0).type()), training)
-        .sum(1)
-        .negate();
   }
 }

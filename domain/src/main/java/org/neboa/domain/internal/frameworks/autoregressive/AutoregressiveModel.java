@@ -20,9 +20,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
-import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
@@ -50,17 +48,15 @@ public class AutoregressiveModel extends TrainedModel
 
   private final CellNetwork.FixedOrder network;
   private final int[] order;
-  private final RowStep logMasses = RowStep.of(this::logMasses);
+  private final RowStep logMasses;
 
   /** The order is kept beside the network's constants. */
   public AutoregressiveModel(
-      Snapshot snapshot,
-      CellNetwork.FixedOrder network,
-      List<Parameter> parameters,
-      Named<Array> constants) {
-    super(snapshot, parameters, constants.with(Ordering.toArrays(Ordering.restore(snapshot))));
+      Snapshot saved, CellNetwork.FixedOrder network, List<Parameter> parameters) {
+    super(saved, parameters, network.constants().with(Ordering.toArrays(Ordering.restore(saved))));
     this.network = network;
-    this.order = Ordering.restore(snapshot);
+    this.order = Ordering.restore(saved);
+    this.logMasses = RowStep.of((p, rows) -> network.logMasses(p, rows, Optional.empty()));
   }
 
   @Override
@@ -76,11 +72,10 @@ public class AutoregressiveModel extends TrainedModel
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = inOrder(given);
-    return new Scores(
-        network.logDensities(
-            parameters(), rows, Vectors.range(order.length), engine, new Progress.Task() {}),
-        row -> network.kindOfScore(rows, row),
-        Interval.NONE);
+    int[] inTurn = Vectors.range(order.length);
+    double[] logs =
+        network.logDensities(parameters(), rows, inTurn, engine, new Progress.Task() {});
+    return new Scores(logs, row -> network.kindOfScore(rows, row), Interval.NONE);
   }
 
   @Override
@@ -130,7 +125,7 @@ public class AutoregressiveModel extends TrainedModel
     DType type = Parameter.precision(parameters(), engine);
     Batches.Encoder encoder = (table, indices) -> network.encode(table, indices, type);
     Table ordered = drawn.selectColumns(order);
-    Array terms = Batches.matrix(ordered, encoder, logMasses.with(parameters(), engine));
+    Array terms = Batches.of(ordered, encoder).matrix(logMasses.with(parameters(), engine));
     double[] logWeights = new double[rows.rows()];
     for (int cell = 0; cell < terms.shape().size(); cell++) {
       int r = cell / order.length;
@@ -149,8 +144,7 @@ public class AutoregressiveModel extends TrainedModel
       Table given, long seed, Engine engine, UnaryOperator<Table> withBlanksLast, Choice choice) {
     Table rows = given.alignedTo(schema());
     Table ordered = rows.selectColumns(order);
-    int[] groups = new int[rows.rows()];
-    Arrays.setAll(groups, r -> hasBlanksLast(ordered, r) ? -1 : r);
+    int[] groups = Vectors.ints(rows.rows(), r -> hasBlanksLast(ordered, r) ? -1 : r);
     if (Arrays.stream(groups).allMatch(group -> group < 0)) {
       return withBlanksLast.apply(rows);
     }
@@ -171,11 +165,6 @@ public class AutoregressiveModel extends TrainedModel
     int[] inTurn = Vectors.range(order.length);
     Table drawn = network.draw(parameters(), rows.selectColumns(order), inTurn, randomness, engine);
     return drawn.selectColumns(Ordering.positions(order));
-  }
-
-  private Tensor logMasses(Named<Tensor> p, Tensor rows) {
-    Tensor known = network.known(rows, p.values().get(0).type());
-    return network.logMasses(p, rows, known, Optional.empty());
   }
 
   /** The rows with their columns in the model's order, in which blanks must come last. */
@@ -210,7 +199,7 @@ public class AutoregressiveModel extends TrainedModel
     private final FixedOrderBits bits;
 
     public OfBits(Snapshot snapshot, FixedOrderBits bits, List<Parameter> parameters) {
-      super(snapshot, bits, parameters, Named.none());
+      super(snapshot, bits, parameters);
       this.bits = bits;
     }
 

@@ -74,10 +74,9 @@ public final class Causality {
   }
 
   /**
-   * The same for a network before it is trained, under weights moved at random so that none is
-   * still 0. A difference in float32 may be rounding, so it is confirmed in float64.
-   *
-   * @param predict from the weights and encoded rows to {@link CellNetwork.FixedOrder#predictions}
+   * The same for an untrained network's {@link CellNetwork.FixedOrder#predictions}, under weights
+   * moved at random so that none is still 0. A difference in float32 may be rounding, so it is
+   * confirmed in float64.
    */
   static OptionalInt firstLeak(
       CellNetwork network, RowStep predict, Named<Array> start, Table inOrder, Engine engine) {
@@ -95,7 +94,8 @@ public final class Causality {
     DType type = weights.values().get(0).type();
     Batches.Encoder encoder = (rows, indices) -> network.encode(rows, indices, type);
     try (Session session = engine.open(weights)) {
-      double[] predicted = Batches.collect(pairs, encoder, LEAST_PAIRS, predict.in(session));
+      double[] predicted =
+          Batches.of(pairs, encoder).atMost(LEAST_PAIRS).collect(predict.in(session));
       return firstLeak((row, position) -> predicted[row * width + position], true, ROUNDING);
     }
   }

@@ -48,16 +48,7 @@ public record DirectLinks(String matrix, boolean biased) implements LogitTerm {
   public Recurrence block(Named<Tensor> p, Tensor positions) {
     Tensor A = p.get(matrix).gather(positions);
     Tensor places = Tensor.oneHot(positions, A.extent(1), A.type());
-    return new Recurrence() {
-      @Override
-      public Tensor logit(Named<Tensor> carried, int k) {
-        return carried.get(SUMS).matmul(places.slice(0, k, k + 1), false, true);
-      }
-
-      @Override
-      public Named<Tensor> advance(Named<Tensor> carried, int k, Tensor bit) {
-        return carried.with(SUMS, carried.get(SUMS).plus(bit.times(A.slice(0, k, k + 1))));
-      }
-    };
+    return LogitTerm.summing(
+        SUMS, A, (sums, k) -> sums.matmul(places.slice(0, k, k + 1), false, true));
   }
 }

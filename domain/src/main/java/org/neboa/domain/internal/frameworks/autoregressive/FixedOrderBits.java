@@ -53,24 +53,23 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    return Batches.collect(
-        rows, encoder(p, engine), engine, new Progress.Task() {}, logDensity.with(p, engine));
+    return batches(p, rows, engine).on(engine).collect(logDensity.with(p, engine));
   }
 
   Array probabilities(Named<Array> p, Table rows, Engine engine) {
-    return Batches.matrix(rows, encoder(p, engine), probability.with(p, engine));
+    return batches(p, rows, engine).matrix(probability.with(p, engine));
   }
 
   @Override
   public Array surprises(Named<Array> p, Table rows, Engine engine) {
-    return Batches.matrix(rows, encoder(p, engine), surprise.with(p, engine));
+    return batches(p, rows, engine).matrix(surprise.with(p, engine));
   }
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
     Function<Batches.Batch, Array> draw =
         batch -> sampler.draw(p, batch.rows(), order, randomness.branch(batch.index()), engine);
-    return Batches.fill(rows, encoder(p, engine), engine, draw);
+    return batches(p, rows, engine).on(engine).fill(draw);
   }
 
   /** A step that gives a function of the logits and the rows. The conditionals see a blank as 0. */

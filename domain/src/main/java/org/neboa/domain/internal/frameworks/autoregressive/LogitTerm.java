@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
+import java.util.function.BiFunction;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Conditionals;
@@ -19,6 +20,21 @@ public interface LogitTerm extends Conditionals, Sweep {
   @Override
   default Drawn next(Named<Tensor> p, Named<Tensor> carried, Tensor positions, Tensor u) {
     return block(p, positions).unroll(carried, u);
+  }
+
+  /** A term that carries a sum, to which bit k adds row k of W. Its logit takes the sum and k. */
+  static Recurrence summing(String sum, Tensor W, BiFunction<Tensor, Integer, Tensor> logit) {
+    return new Recurrence() {
+      @Override
+      public Tensor logit(Named<Tensor> carried, int k) {
+        return logit.apply(carried.get(sum), k);
+      }
+
+      @Override
+      public Named<Tensor> advance(Named<Tensor> carried, int k, Tensor bit) {
+        return carried.with(sum, carried.get(sum).plus(bit.times(W.slice(0, k, k + 1))));
+      }
+    };
   }
 
   /** Two terms as one. They must carry tensors of different names. */

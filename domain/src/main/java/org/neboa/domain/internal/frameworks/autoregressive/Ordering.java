@@ -20,12 +20,10 @@ import org.neboa.domain.internal.math.Vectors;
 
 /** The order in which an autoregressive model takes the columns: the column at each position. */
 public final class Ordering {
+  private static final String ORDERS =
+      "natural, random, or every column's name or index with commas between";
   public static final Setting<String> ORDER =
-      Setting.text(
-              "order",
-              "natural, random, or every column's name or index with commas between",
-              "the order of the columns")
-          .byDefault("natural");
+      Setting.text("order", ORDERS, "the order of the columns").byDefault("natural");
 
   private static final String ARRAY = "order";
 
@@ -46,11 +44,9 @@ public final class Ordering {
 
   /** A snapshot's order. One written by hand may leave it to the setting, unless that is random. */
   public static int[] restore(Snapshot snapshot) {
-    Schema schema = snapshot.schema();
-    if (!snapshot.arrays().has(ARRAY) && !snapshot.settings().get(ORDER).equals("random")) {
-      return choose(snapshot.settings(), schema, 0);
-    }
-    return saved(snapshot);
+    Settings settings = snapshot.settings();
+    boolean isSaved = snapshot.arrays().has(ARRAY) || settings.get(ORDER).equals("random");
+    return isSaved ? saved(snapshot) : choose(settings, snapshot.schema(), 0);
   }
 
   /** The order that {@link #toArrays} put in a snapshot. */
@@ -94,8 +90,7 @@ public final class Ordering {
     return order;
   }
 
-  private static InputException refusal(String reason) {
-    return new InputException(
-        "the setting 'order' must be " + ORDER.expected() + ", but " + reason);
+  private static InputException refusal(String why) {
+    return new InputException("the setting 'order' must be " + ORDER.expected() + ", but " + why);
   }
 }

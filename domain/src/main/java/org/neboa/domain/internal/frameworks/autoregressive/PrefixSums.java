@@ -3,7 +3,6 @@ package org.neboa.domain.internal.frameworks.autoregressive;
 import java.util.ArrayList;
 import java.util.List;
 import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.math.Vectors;
@@ -14,7 +13,6 @@ public final class PrefixSums {
   private static final int BLOCK = 16;
 
   /** What is made of the sums {@code a[K,n,H]} at the positions {@code from} up to {@code to}. */
-  @FunctionalInterface
   public interface Use {
     Tensor apply(Tensor a, int from, int to);
   }
@@ -31,17 +29,12 @@ public final class PrefixSums {
       int K = Math.min(BLOCK, D - from);
       Tensor inputs = v.slice(1, from, from + K);
       Tensor weights = W.slice(0, from, from + K);
-      Tensor earlier = inputs.times(before(K, v.type())).reshape(K * n, K);
+      Array before = Vectors.matrix(K, K, (i, k) -> k < i ? 1 : 0).reshape(Shape.of(K, 1, K));
+      Tensor earlier = inputs.times(Tensor.constant(before.cast(v.type()))).reshape(K * n, K);
       blocks.add(
           use.apply(earlier.matmul(weights).reshape(K, n, W.extent(1)).plus(a), from, from + K));
       a = inputs.matmul(weights).plus(a);
     }
     return Tensor.concat(0, blocks);
-  }
-
-  /** 1 at {@code [i, 0, k]} where k comes before i. */
-  private static Tensor before(int K, DType type) {
-    Array mask = Vectors.matrix(K, K, (i, k) -> k < i ? 1 : 0);
-    return Tensor.constant(mask.reshape(Shape.of(K, 1, K)).cast(type));
   }
 }

@@ -16,32 +16,26 @@ import org.neboa.domain.internal.rows.ShapeCheck;
  * A family's energy with the sizes of its two blocks, and the kind of its visible units. The shape
  * of each of the family's results is checked.
  */
-public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUnits visibles)
-    implements Energy {
-  @Override
-  public Tensor visibleEnergy(Named<Tensor> p, Tensor v) {
+public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUnits visibles) {
+  Tensor visibleEnergy(Named<Tensor> p, Tensor v) {
     return ShapeCheck.perRow("Energy.visibleEnergy", energy.visibleEnergy(p, v), v);
   }
 
-  @Override
-  public Tensor hiddenEnergy(Named<Tensor> p, Tensor h) {
+  Tensor hiddenEnergy(Named<Tensor> p, Tensor h) {
     return ShapeCheck.perRow("Energy.hiddenEnergy", energy.hiddenEnergy(p, h), h);
   }
 
-  @Override
-  public Tensor hiddenLogits(Named<Tensor> p, Tensor v) {
+  Tensor hiddenLogits(Named<Tensor> p, Tensor v) {
     return ShapeCheck.require(
         "Energy.hiddenLogits", energy.hiddenLogits(p, v), v.shape().with(1, hidden), List.of(v));
   }
 
-  @Override
-  public Tensor visibleLogits(Named<Tensor> p, Tensor h) {
+  Tensor visibleLogits(Named<Tensor> p, Tensor h) {
     return ShapeCheck.require(
         "Energy.visibleLogits", energy.visibleLogits(p, h), h.shape().with(1, visible), List.of(h));
   }
 
-  @Override
-  public Tensor freeEnergy(Named<Tensor> p, Tensor v) {
+  Tensor freeEnergy(Named<Tensor> p, Tensor v) {
     return ShapeCheck.perRow("Energy.freeEnergy", energy.freeEnergy(p, v), v);
   }
 

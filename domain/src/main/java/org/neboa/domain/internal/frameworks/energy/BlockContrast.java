@@ -33,10 +33,7 @@ public final class BlockContrast extends Contrast {
     return blocks.freeEnergy(p, rows).negate();
   }
 
-  /**
-   * A drawn real is a function of the parameters and would leak a gradient, so such chains are
-   * scored by their hidden bits.
-   */
+  /** A drawn real would leak a gradient, so such chains are scored by their hidden bits. */
   @Override
   protected Swept sweep(Named<Tensor> p, Tensor chains, Draws draws) {
     Tensor h = draws.bits(blocks.hiddenLogits(p, chains));

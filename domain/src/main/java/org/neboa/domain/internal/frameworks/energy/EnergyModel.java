@@ -65,9 +65,8 @@ public final class EnergyModel extends TrainedModel
     this.enumeration = new Enumeration(blocks, parameters);
     this.meanField = new MeanFieldUpdates(blocks, parameters);
     this.features = RowStep.of((p, v) -> blocks.hiddenLogits(p, v).sigmoid());
-    this.logZ =
-        SavedLogZ.restore(snapshot, error -> blocks.smaller() <= Enumeration.MOST_SUMMED)
-            .orElse(null);
+    boolean isSummed = blocks.smaller() <= Enumeration.MOST_SUMMED;
+    this.logZ = SavedLogZ.restore(snapshot, error -> isSummed).orElse(null);
   }
 
   /** A model that was built from given parameters may lack the base and log Z. */
@@ -85,9 +84,7 @@ public final class EnergyModel extends TrainedModel
 
   @Override
   public synchronized Figure logZ(Engine engine) {
-    if (logZ == null) {
-      logZ = findLogZ(0, engine, Progress.SILENT);
-    }
+    logZ = logZ == null ? findLogZ(0, engine, Progress.SILENT) : logZ;
     return logZ;
   }
 
@@ -135,9 +132,8 @@ public final class EnergyModel extends TrainedModel
       Table given, int chainsPerRow, long seed, Engine engine, Progress progress) {
     Table rows = complete(given, engine);
     double[] free = freeEnergies(rows, engine);
-    double[] logZs =
-        sampler.reverseLogZ(
-            rows, chainsPerRow, Randomness.of(seed).branch("reverse"), engine, progress);
+    Randomness randomness = Randomness.of(seed).branch("reverse");
+    double[] logZs = sampler.reverseLogZ(rows, chainsPerRow, randomness, engine, progress);
     return new Scores(Vectors.of(free.length, row -> -free[row] - logZs[row]), Kind.APPROXIMATE);
   }
 
@@ -174,8 +170,8 @@ public final class EnergyModel extends TrainedModel
 
   @Override
   public Array features(Table rows, Engine engine) {
-    return Batches.matrix(
-        complete(rows, engine), Batches.bits(type(engine)), features.with(parameters(), engine));
+    return Batches.of(complete(rows, engine), Batches.bits(type(engine)))
+        .matrix(features.with(parameters(), engine));
   }
 
   @Override
@@ -197,7 +193,8 @@ public final class EnergyModel extends TrainedModel
   }
 
   private double[] freeEnergies(Table rows, Engine engine) {
-    return Batches.collect(rows, Batches.bits(type(engine)), freeEnergy.with(parameters(), engine));
+    return Batches.of(rows, Batches.bits(type(engine)))
+        .collect(freeEnergy.with(parameters(), engine));
   }
 
   private DType type(Engine engine) {

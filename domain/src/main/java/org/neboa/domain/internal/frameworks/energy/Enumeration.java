@@ -17,12 +17,12 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 
 /** Exact answers for an energy model, by visiting every state of its smaller block. */
 final class Enumeration {
@@ -36,11 +36,13 @@ final class Enumeration {
 
   private final BipartiteEnergy blocks;
   private final Named<Array> parameters;
-  private final Step visibleGivenHidden = this::visibleGivenHidden;
+  private final RowStep visibleGivenHidden;
 
   Enumeration(BipartiteEnergy blocks, Named<Array> parameters) {
     this.blocks = blocks;
     this.parameters = parameters;
+    this.visibleGivenHidden =
+        RowStep.drawing((p, h, draws) -> blocks.visibles().draw(blocks.visibleLogits(p, h), draws));
   }
 
   double logZ(Engine engine, Progress progress) {
@@ -49,27 +51,21 @@ final class Enumeration {
 
   /** Independent rows: a state of the smaller block by its probability, then the visible units. */
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
-    Table blank = Table.blank(schema, count);
+
     double[] logs = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
     CategoricalSampler sampler = new CategoricalSampler(Particles.shares(logs));
     DType type = Parameter.precision(parameters, engine);
-    return Batches.fill(
-        blank,
-        Batches.bits(type),
-        batch -> {
-          Randomness own = randomness.branch(batch.index());
-          IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(sampler::pick);
-          Array states = blocks.states(drawn).cast(type);
-          Named<Array> inputs = Named.of("h", states).with("seed", own.branch(0).seed());
-          return blocks.visibleIsSmaller()
-              ? states
-              : engine.run(parameters, visibleGivenHidden, inputs).get("v");
-        });
-  }
-
-  private Step.Result visibleGivenHidden(Named<Tensor> p, Named<Tensor> in) {
-    Tensor logits = blocks.visibleLogits(p, in.get("h"));
-    return Step.Result.of("v", blocks.visibles().draw(logits, new Draws(in.get("seed"))));
+    return Batches.of(Table.blank(schema, count), Batches.bits(type))
+        .fill(
+            batch -> {
+              Randomness own = randomness.branch(batch.index());
+              IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(sampler::pick);
+              Array states = blocks.states(drawn).cast(type);
+              Named<Array> inputs = Named.of("rows", states).with("seed", own.branch(0).seed());
+              return blocks.visibleIsSmaller()
+                  ? states
+                  : engine.run(parameters, visibleGivenHidden, inputs).get("result");
+            });
   }
 
   /** What {@code reduce} makes of each batch of states' log-masses, end to end, in float64. */

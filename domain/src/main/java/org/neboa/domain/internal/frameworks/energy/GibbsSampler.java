@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.frameworks.energy;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.Figure;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
@@ -14,30 +13,21 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
-/**
- * Samples and fills by Gibbs chains, and finds log Z by annealing them from the base rates,
- * forwards and in reverse.
- */
+/** Gibbs chains that sample, fill, and anneal from the base rates or back to find log Z. */
 public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Settings settings) {
+  private static final String CHAINS_HELP =
+      "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own";
   static final Setting<Integer> CHAINS =
-      Setting.integer(
-              "chains",
-              1,
-              1_000_000,
-              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own")
-          .adjustable();
+      Setting.integer("chains", 1, 1_000_000, CHAINS_HELP).adjustable();
   private static final Setting<Integer> BURN_IN =
-      Setting.integer("burn-in", 0, 100_000_000, "sweeps before a chain's first sample")
-          .byDefault(1000)
-          .adjustable();
+      ChainStatistics.BURN_IN.byDefault(1000).adjustable();
   private static final Setting<Integer> THINNING =
-      Setting.integer("thinning", 1, 100_000_000, "sweeps between a chain's samples")
-          .byDefault(100)
-          .adjustable();
+      ChainStatistics.THINNING.byDefault(100).adjustable();
   private static final Setting<Integer> LEVELS =
       Setting.integer("ais-levels", 1, 100_000_000, "levels between the base rates and the model")
           .byDefault(15_000)
@@ -70,15 +60,14 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
   }
 
   Table fill(Table rows, Randomness randomness, Engine engine) {
-    return Batches.fill(
-        rows,
-        blocks.visibles().encoder(Parameter.precision(weights, engine)),
-        batch -> {
-          try (BlockGibbsChains chains =
-              burntIn(batch.rows(), randomness.branch(batch.index()), engine)) {
-            return chains.states();
-          }
-        });
+    return Batches.of(rows, blocks.visibles().encoder(Parameter.precision(weights, engine)))
+        .fill(
+            batch -> {
+              try (BlockGibbsChains chains =
+                  burntIn(batch.rows(), randomness.branch(batch.index()), engine)) {
+                return chains.states();
+              }
+            });
   }
 
   private BlockGibbsChains burntIn(Array given, Randomness randomness, Engine engine) {
@@ -98,23 +87,20 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
 
   /** For each row, the estimate of log Z from chains that run from it back to the base. */
   double[] reverseLogZ(
-      Table rows, int chainsPerRow, Randomness randomness, Engine engine, Progress progress) {
+      Table rows, int perRow, Randomness randomness, Engine engine, Progress progress) {
     int levels = settings.get(LEVELS);
-    int[] starts =
-        IntStream.range(0, Math.multiplyExact(rows.rows(), chainsPerRow))
-            .map(i -> i / chainsPerRow)
-            .toArray();
+    int[] starts = Vectors.ints(Math.multiplyExact(rows.rows(), perRow), i -> i / perRow);
     Array start = rows.toArray(starts, Parameter.precision(weights, engine), Batches.BLANK);
+    Array blank = blank(starts.length, engine);
     try (BlockGibbsChains chains =
-            new BlockGibbsChains(
-                blocks, weights, start, blank(starts.length, engine), randomness, engine);
+            new BlockGibbsChains(blocks, weights, start, blank, randomness, engine);
         Progress.Task task = progress.begin("Reverse annealing", levels)) {
       chains.sweep(1);
       for (int level = levels; level > 0; level--) {
         chains.anneal((double) level / levels, (level - 1.0) / levels);
         task.advance(1);
       }
-      Array logWeights = chains.logWeights().reshape(Shape.of(rows.rows(), chainsPerRow));
+      Array logWeights = chains.logWeights().reshape(Shape.of(rows.rows(), perRow));
       double base = chains.baseLogZ();
       return Vectors.of(rows.rows(), row -> base - LogSpace.mean(Vectors.row(logWeights, row)));
     }

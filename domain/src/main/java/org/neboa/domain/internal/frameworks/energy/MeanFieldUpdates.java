@@ -3,7 +3,6 @@ package org.neboa.domain.internal.frameworks.energy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -12,10 +11,10 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Energy;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * Mean field for two blocks. From {@code xi = 0} in the blank cells, each iteration sets
@@ -28,7 +27,7 @@ import org.neboa.domain.internal.rows.Batches;
  * an RBM, one iteration given the earlier cells is the tied NADE with the same weights.
  */
 final class MeanFieldUpdates {
-  private final Energy energy;
+  private final BipartiteEnergy energy;
   private final VisibleUnits visibles;
   private final Named<Array> parameters;
   private final Step start = (p, in) -> start(in.get("given"));
@@ -41,15 +40,14 @@ final class MeanFieldUpdates {
   }
 
   Array bounds(Table rows, int iterations, Engine engine) {
-    return Batches.matrix(
-        rows,
-        visibles.encoder(Parameter.precision(parameters, engine)),
-        batch -> {
-          List<Array> pairs = new ArrayList<>();
-          run(batch.rows(), iterations, engine, pairs::add);
-          return Vectors.matrix(
-              batch.size(), 2 * iterations, (r, i) -> pairs.get(i / 2).get(2 * r + i % 2));
-        });
+    return Batches.of(rows, visibles.encoder(Parameter.precision(parameters, engine)))
+        .matrix(
+            batch -> {
+              List<Array> pairs = new ArrayList<>();
+              run(batch.rows(), iterations, engine, pairs::add);
+              return Vectors.matrix(
+                  batch.size(), 2 * iterations, (r, i) -> pairs.get(i / 2).get(2 * r + i % 2));
+            });
   }
 
   Array conditionals(Table rows, int iterations, Engine engine) {
@@ -69,9 +67,7 @@ final class MeanFieldUpdates {
   }
 
   private Array run(Array given, int iterations, Engine engine, Consumer<Array> bounds) {
-    if (iterations < 1) {
-      throw new InputException("mean field needs at least one iteration");
-    }
+    Refuse.when(iterations < 1, "mean field needs at least one iteration");
     Named<Array> q = engine.run(parameters, start, Named.of("given", given));
     for (int i = 0; i < iterations; i++) {
       Named<Array> last = q.only(name -> !name.equals("bounds"));

@@ -35,10 +35,7 @@ public final class Counts {
     return Potential.entries(states, scope);
   }
 
-  /**
-   * A table of counts, with the last variable changing fastest, over the rows in which none of them
-   * is blank.
-   */
+  /** Counts, the last variable changing fastest, over the rows in which none of them is blank. */
   public double[] of(int... scope) {
     if (table.isLarge()) {
       return inOnePass(List.of(scope))[0];
@@ -137,10 +134,7 @@ public final class Counts {
     return edges;
   }
 
-  /**
-   * The mutual information times the number of rows that know both cells, so a pair that is seldom
-   * seen counts for less.
-   */
+  /** Mutual information times the rows that know both cells, so a seldom seen pair counts less. */
   private double information(int a, int b) {
     double[] joint = of(a, b);
     double[] alone = new double[states[b]];

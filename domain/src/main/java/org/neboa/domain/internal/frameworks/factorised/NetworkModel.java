@@ -46,6 +46,7 @@ import org.neboa.domain.internal.inference.networks.Potential;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -114,9 +115,8 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
         found = chains.annealed(snapshot.settings().get(NetworkChains.LEVELS), progress).logZ();
       }
     }
-    if (Double.isInfinite(found.value())) {
-      throw new InputException("no state of the network was found to have positive probability");
-    }
+    boolean isEmpty = Double.isInfinite(found.value());
+    Refuse.when(isEmpty, "no state of the network was found to have positive probability");
     return found;
   }
 
@@ -133,7 +133,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
     Function<Array, Named<Array>> run = x -> engine.run(noWeights, product, Named.of("rows", x));
     Function<Batches.Batch, Array> ofBatch =
         batch -> Array.vector(FactorTensors.logs(run.apply(batch.rows())));
-    double[] logs = Batches.collect(rows, (table, at) -> table.toArray(at, FLOAT64, 0), ofBatch);
+    double[] logs = Batches.of(rows, (table, at) -> table.toArray(at, FLOAT64, 0)).collect(ofBatch);
     ExactInference exact = null;
     for (int r : rows.rowsWithBlanks().toArray()) {
       engine.checkCancelled();
@@ -145,10 +145,9 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
         throw fault(rows, r, "the row's blanks cannot be summed out: " + tooLarge.getMessage());
       }
     }
-    return new Scores(
-        Arrays.stream(logs).map(log -> log - normaliser.value()).toArray(),
-        row -> normaliser.kind(),
-        Interval.around(0, normaliser.stdError().orElse(0)));
+    Arrays.setAll(logs, r -> logs[r] - normaliser.value());
+    Interval error = Interval.around(0, normaliser.stdError().orElse(0));
+    return new Scores(logs, row -> normaliser.kind(), error);
   }
 
   @Override
@@ -234,17 +233,15 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
     try (NetworkChains chains = new NetworkChains(tensors, rows, false, randomness, engine)) {
       chains.burnIn(snapshot.settings().get(BURN_IN), new Progress.Task() {});
       double[] logPotentials = chains.logPotentials();
-      double[] x = chains.states().toDoubles();
-      Table.Builder filled = new Table.Builder(rows.schema(), rows.rows());
-      for (int r = 0; r < rows.rows(); r++) {
-        if (Double.isInfinite(logPotentials[r]) && rows.firstBlank(r).isPresent()) {
+      for (int r : rows.rowsWithBlanks().toArray()) {
+        if (Double.isInfinite(logPotentials[r])) {
           String problem =
               "a chain found no fill of positive probability; its known cells may be impossible";
           throw fault(rows, r, problem);
         }
-        filled.add(Arrays.copyOfRange(x, r * rows.width(), (r + 1) * rows.width()));
       }
-      return filled.build();
+      Array x = chains.states();
+      return RowGroups.generated(rows.schema(), rows.rows(), r -> Vectors.row(x, r));
     }
   }
 
@@ -262,9 +259,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
         row, rows.schema().names().get(rows.firstBlank(row).orElseThrow()), problem);
   }
 
-  /**
-   * A network as a snapshot's arrays: each factor's arity, all their scopes, and all their logs.
-   */
+  /** A network as a snapshot's arrays: each factor's arity, all their scopes, all their logs. */
   public static Named<Array> arrays(Network network) {
     List<Factor> factors = new ArrayList<>(network.factors());
     // An array cannot be empty, so a network with no factors gets a uniform one.

@@ -30,6 +30,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** Finds a network's arcs, given or learned under constraints, and measures their strength. */
 public final class StructureSearch {
@@ -41,13 +42,10 @@ public final class StructureSearch {
       Setting.text("required", ARCS, "arcs that hill climbing keeps; auto is none");
   private static final Setting<String> FORBIDDEN =
       Setting.text("forbidden", ARCS, "arcs that hill climbing never adds; auto is none");
+  private static final String BOOTSTRAP_HELP =
+      "resamples of the rows that are searched too, to give each arc a strength";
   private static final Setting<Integer> BOOTSTRAP =
-      Setting.integer(
-              "bootstrap",
-              0,
-              10_000,
-              "resamples of the rows that are searched too, to give each arc a strength")
-          .byDefault(0);
+      Setting.integer("bootstrap", 0, 10_000, BOOTSTRAP_HELP).byDefault(0);
   public static final List<Setting<?>> SETTINGS = List.of(PARENTS, REQUIRED, FORBIDDEN, BOOTSTRAP);
 
   /** The most columns for a search, which holds a score for every pair. */
@@ -130,17 +128,15 @@ public final class StructureSearch {
   }
 
   public static void requireFewColumns(Table rows) {
-    if (rows.width() > MOST_COLUMNS) {
-      throw new InputException("a structure is learned for at most " + MOST_COLUMNS + " columns");
-    }
+    String limit = "a structure is learned for at most " + MOST_COLUMNS + " columns";
+    Refuse.when(rows.width() > MOST_COLUMNS, limit);
   }
 
   /** For a structure that is not searched for, where these settings would silently do nothing. */
   public static void refuseSettings(Settings settings) {
-    if (!settings.isAuto(REQUIRED) || !settings.isAuto(FORBIDDEN) || settings.get(BOOTSTRAP) > 0) {
-      throw new InputException(
-          "the settings required, forbidden and bootstrap need structure=hill-climbing");
-    }
+    Refuse.when(
+        !settings.isAuto(REQUIRED) || !settings.isAuto(FORBIDDEN) || settings.get(BOOTSTRAP) > 0,
+        "the settings required, forbidden and bootstrap need structure=hill-climbing");
   }
 
   /** A model's arcs, child by child, with any strengths that its snapshot keeps. */
@@ -181,10 +177,7 @@ public final class StructureSearch {
       for (int i = 1; i < ends.length; i++) {
         int from = schema.indexOf(ends[i - 1].strip());
         int to = schema.indexOf(ends[i].strip());
-        if (from == to) {
-          throw new InputException(
-              "the edge " + Messages.quoted(edge) + " links a column to itself");
-        }
+        Refuse.when(from == to, "the edge " + Messages.quoted(edge) + " links a column to itself");
         edges.add(link.equals("->") || from < to ? List.of(from, to) : List.of(to, from));
       }
     }
@@ -215,10 +208,7 @@ public final class StructureSearch {
     private final int D;
     private final BitSet[] parents;
 
-    /**
-     * {@code gains[child][parent]} is the change in the score from adding that arc, or from
-     * removing it if it is there.
-     */
+    /** By child and parent, the gain in score from adding that arc, or removing it if there. */
     private final double[][] gains;
 
     private final Map<List<Object>, Double> scores = new HashMap<>();
@@ -278,19 +268,15 @@ public final class StructureSearch {
         for (int from = 0; from < D; from++) {
           int source = from;
           boolean exists = parents[to].get(from);
+          boolean mayReverse = exists && gains[from][to] > 0;
           boolean reverses =
-              exists
-                  && gains[from][to] > 0
-                  && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
+              mayReverse && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
           double gain = gains[to][from] + (reverses ? gains[from][to] : 0);
-          boolean tabu =
-              lastMoved[to][from] > 0
-                  && step - lastMoved[to][from] <= Math.min(PATIENCE / 2, D)
-                  && sinceBest + gain <= NO_GAIN;
-          if (Double.isFinite(gain)
-              && (exists || !ancestors[from].get(to))
-              && !tabu
-              && (best == null || gain > best.gain() + NO_GAIN)) {
+          int last = lastMoved[to][from];
+          boolean isRecent = last > 0 && step - last <= Math.min(PATIENCE / 2, D);
+          boolean tabu = isRecent && sinceBest + gain <= NO_GAIN;
+          boolean isAllowed = Double.isFinite(gain) && (exists || !ancestors[from].get(to));
+          if (isAllowed && !tabu && (best == null || gain > best.gain() + NO_GAIN)) {
             best = new Move(from, to, reverses, gain);
           }
         }

@@ -17,25 +17,14 @@ import org.neboa.domain.internal.math.Vectors;
  * </pre>
  *
  * <p>The known cells' density is the completed row's, over this conditional's at its own mean.
+ *
+ * @param logPeak the log-density at the mean
+ * @param whitening a matrix, row by row, or only the diagonal of one
+ * @param precision null for independent columns
  */
-public final class Gaussian {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Gaussian(double logPeak, double[] whitening, double @Nullable [][] precision) {
   private static final double LOG_ROOT_TWO_PI = Math.log(2 * Math.PI) / 2;
-
-  /** The log-density at the mean. */
-  final double logPeak;
-
-  /** A matrix, row by row, or only the diagonal of one. */
-  final double[] whitening;
-
-  /** Null for independent columns. */
-  private final double @Nullable [][] precision;
-
-  private Gaussian(
-      int columns, double logVolume, double[] whitening, double @Nullable [][] precision) {
-    this.logPeak = -logVolume - columns * LOG_ROOT_TWO_PI;
-    this.whitening = whitening;
-    this.precision = precision;
-  }
 
   static Gaussian independent(double[] variances) {
     if (Arrays.stream(variances).anyMatch(variance -> !(variance > 0))) {
@@ -43,17 +32,14 @@ public final class Gaussian {
     }
     double logVolume = Arrays.stream(variances).map(Math::log).sum() / 2;
     double[] whitening = Arrays.stream(variances).map(v -> 1 / Math.sqrt(v)).toArray();
-    return new Gaussian(variances.length, logVolume, whitening, null);
+    return new Gaussian(-logVolume - variances.length * LOG_ROOT_TWO_PI, whitening, null);
   }
 
   static Gaussian correlated(int columns, MatrixEntries entries) {
     Covariance covariance = Covariance.of(columns, entries).orElseThrow(Gaussian::singular);
     double[] whitening = Doubles.concat(covariance.whitening());
-    return new Gaussian(columns, covariance.logVolume(), whitening, covariance.inverse());
-  }
-
-  Conditional of(int[] blanks) {
-    return new Conditional(blanks);
+    double logPeak = -covariance.logVolume() - columns * LOG_ROOT_TWO_PI;
+    return new Gaussian(logPeak, whitening, covariance.inverse());
   }
 
   private static InputException singular() {
@@ -68,7 +54,7 @@ public final class Gaussian {
     private final double @Nullable [][] covariance;
     private double @Nullable [][] root;
 
-    private Conditional(int[] blanks) {
+    Conditional(int[] blanks) {
       this.blanks = blanks;
       double[][] P = precision;
       if (P == null) {
@@ -76,18 +62,14 @@ public final class Gaussian {
         this.logPeak =
             Arrays.stream(blanks).mapToDouble(i -> Math.log(whitening[i]) - LOG_ROOT_TWO_PI).sum();
       } else {
-        Covariance own =
-            Covariance.of(blanks.length, (i, j) -> P[blanks[i]][blanks[j]])
-                .orElseThrow(Gaussian::singular);
+        MatrixEntries block = (i, j) -> P[blanks[i]][blanks[j]];
+        Covariance own = Covariance.of(blanks.length, block).orElseThrow(Gaussian::singular);
         this.covariance = own.inverse();
         this.logPeak = own.logVolume() - blanks.length * LOG_ROOT_TWO_PI;
       }
     }
 
-    /**
-     * Puts the conditional means into a row less the mean, which starts at {@code d[at]} with 0 in
-     * its blanks.
-     */
+    /** Puts the conditional means in the zeroed blanks of a row less the mean, at {@code d[at]}. */
     void complete(double[] d, int at) {
       if (precision == null || covariance == null) {
         return;
@@ -133,9 +115,8 @@ public final class Gaussian {
       if (root == null) {
         root = Covariance.of(z.length, (i, j) -> C[i][j]).orElseThrow(Gaussian::singular).lower();
       }
-      return Arrays.stream(root)
-          .mapToDouble(row -> Vectors.sum(z.length, j -> row[j] * z[j]))
-          .toArray();
+      double[][] lower = root;
+      return Vectors.of(z.length, i -> Vectors.sum(z.length, j -> lower[i][j] * z[j]));
     }
   }
 }

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -34,10 +33,7 @@ public final class GaussianMixture {
 
   private final Array weights;
 
-  /**
-   * From {@code weights[K]}, {@code means[K,D]} and {@code covariances}, which are [K,D,D], [K,D]
-   * or [K].
-   */
+  /** From {@code weights[K]}, {@code means[K,D]} and {@code covariances}: [K,D,D], [K,D] or [K]. */
   public GaussianMixture(Named<Array> parameters) {
     this.weights = parameters.get("weights");
     this.means = parameters.get("means");
@@ -49,12 +45,11 @@ public final class GaussianMixture {
     this.isFull = rank == 3;
     MatrixEntries variance =
         (k, i) -> covariances.get(isFull ? (k * D + i) * D + i : rank == 2 ? k * D + i : k);
+    IntFunction<Gaussian> full =
+        k -> Gaussian.correlated(D, (i, j) -> covariances.get((k * D + i) * D + j));
     IntFunction<Gaussian> component =
-        k ->
-            isFull
-                ? Gaussian.correlated(D, (i, j) -> covariances.get((k * D + i) * D + j))
-                : Gaussian.independent(Vectors.of(D, i -> variance.at(k, i)));
-    this.each = IntStream.range(0, count).mapToObj(component).toList();
+        isFull ? full : k -> Gaussian.independent(Vectors.of(D, i -> variance.at(k, i)));
+    this.each = Vectors.list(count, component);
     double[] centre = average((k, i) -> means.get(k * D + i));
     double[] spread =
         average((k, i) -> variance.at(k, i) + Math.pow(means.get(k * D + i) - centre[i], 2));
@@ -65,9 +60,9 @@ public final class GaussianMixture {
   public Named<Array> tensors() {
     Array centred =
         Vectors.matrix(count, columns, (k, i) -> means.get(k * columns + i) - scales.centre(i));
-    Array whitening = Vectors.ofRows(count, k -> each.get(k).whitening);
+    Array whitening = Vectors.ofRows(count, k -> each.get(k).whitening());
     MatrixEntries logPeaks =
-        (k, only) -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak;
+        (k, only) -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak();
     return Named.of("means", centred.reshape(Shape.of(count, columns, 1)))
         .with("whitening", whitening.reshape(Shape.of(count, columns, isFull ? columns : 1)))
         .with("log-peaks", Vectors.matrix(count, 1, logPeaks));
@@ -91,9 +86,8 @@ public final class GaussianMixture {
     return in.has("completed") ? joint.minus(in.get("blank-peaks")) : joint;
   }
 
-  private double[] average(MatrixEntries ofComponentAndColumn) {
-    return Vectors.of(
-        columns, i -> Vectors.sum(count, k -> weights.get(k) * ofComponentAndColumn.at(k, i)));
+  private double[] average(MatrixEntries entries) {
+    return Vectors.of(columns, i -> Vectors.sum(count, k -> weights.get(k) * entries.at(k, i)));
   }
 
   public BlankCompletion completion(DType type) {
@@ -105,11 +99,7 @@ public final class GaussianMixture {
     /** The conditionals, kept by pattern of blanks, are cleared at this many numbers. */
     private static final long MOST_KEPT = 1 << 24;
 
-    /**
-     * A batch as the backend takes it.
-     *
-     * @param conditionals for each row, each component's; none for a complete row
-     */
+    /** A batch for the backend, with each component's conditional for each row that has blanks. */
     public record Prepared(Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
 
     private final DType type;
@@ -177,7 +167,7 @@ public final class GaussianMixture {
     private List<Gaussian.Conditional> factorised(BitSet blanks) {
       int[] open = blanks.stream().toArray();
       kept += count * (16 + (long) open.length * open.length);
-      return each.stream().map(component -> component.of(open)).toList();
+      return each.stream().map(component -> component.new Conditional(open)).toList();
     }
   }
 }

@@ -13,7 +13,6 @@ import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
 import org.neboa.api.Interval;
 import org.neboa.api.LatentFeatures;
-import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -67,10 +66,9 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     }
 
     CellDistribution of(int column) {
-      return new MixedNormals(
-          shares,
-          Vectors.of(shares.length, k -> means.at(k, column)),
-          Vectors.of(shares.length, k -> conditionals.get(k).deviation(column)));
+      double[] centres = Vectors.of(shares.length, k -> means.at(k, column));
+      double[] deviations = Vectors.of(shares.length, k -> conditionals.get(k).deviation(column));
+      return new MixedNormals(shares, centres, deviations);
     }
   }
 
@@ -91,9 +89,8 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     Table rows = given.alignedTo(schema());
     DType type = engine.precision(FLOAT64);
     BlankCompletion completion = mixture.completion(type);
-    Function<Batches.Batch, Array> work =
-        b -> run(completion.prepare(b), engine).get("log-density");
-    double[] logs = Batches.collect(rows, completion::encode, engine, new Progress.Task() {}, work);
+    Function<Batches.Batch, Array> job = b -> run(completion.prepare(b), engine).get("log-density");
+    double[] logs = Batches.of(rows, completion::encode).on(engine).collect(job);
     // A row of blanks has the probability 1, which rounding would miss.
     rows.rowsWithBlanks()
         .filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN))
@@ -104,10 +101,8 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   @Override
   public Array features(Table rows, Engine engine) {
     BlankCompletion completion = mixture.completion(engine.precision(FLOAT64));
-    return Batches.matrix(
-        rows.alignedTo(schema()),
-        completion::encode,
-        batch -> run(completion.prepare(batch), engine).get("responsibilities"));
+    return Batches.of(rows.alignedTo(schema()), completion::encode)
+        .matrix(batch -> run(completion.prepare(batch), engine).get("responsibilities"));
   }
 
   @Override
@@ -134,17 +129,13 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     return each;
   }
 
-  /**
-   * A cell's surprise is measured against its conditional mean under the component that the other
-   * cells make most probable.
-   */
+  /** Measured against a cell's conditional mean in the component likeliest given the others. */
   @Override
   public Array surprises(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
     double[] actual = score(rows, engine).logDensities();
     List<Scores> best = new ArrayList<>();
-    for (int column = 0; column < rows.width(); column++) {
-      int i = column;
+    for (int i : Vectors.range(rows.width())) {
       Table hidden = RowGroups.withColumnSet(rows, i, Double.NaN);
       Table expected =
           fill(hidden, engine, (own, row) -> row[i] = own.means.at(Vectors.argmax(own.shares), i));
@@ -161,19 +152,18 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     int D = mixture.columns;
     BlankCompletion completion = mixture.completion(engine.precision(FLOAT64));
     Table.Builder filled = new Table.Builder(schema(), rows.rows());
-    for (Iterator<Batches.Batch> all = Batches.of(rows, completion::encode).iterator();
-        all.hasNext(); ) {
-      Batches.Batch batch = all.next();
+    Iterator<Batches.Batch> batches = Batches.of(rows, completion::encode).stream().iterator();
+    while (batches.hasNext()) {
+      Batches.Batch batch = batches.next();
       BlankCompletion.Prepared prepared = completion.prepare(batch);
       Array shares = run(prepared, engine).get("responsibilities");
-      for (int r = 0; r < batch.count(); r++) {
-        int own = r;
+      for (int r : Vectors.range(batch.count())) {
         double[] row = rows.row(batch.first() + r);
         List<Gaussian.Conditional> blanks = prepared.conditionals().get(r);
         if (!blanks.isEmpty()) {
           Array d = prepared.inputs().get("completed");
           MatrixEntries means =
-              (k, i) -> mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i);
+              (k, i) -> mixture.means.get(k * D + i) + d.get((k * batch.size() + r) * D + i);
           filler.accept(
               new Posterior(batch.first() + r, Vectors.row(shares, r), blanks, means), row);
         }

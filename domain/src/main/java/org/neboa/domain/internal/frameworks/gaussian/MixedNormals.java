@@ -11,7 +11,9 @@ import org.neboa.api.Kind;
 import org.neboa.domain.internal.math.CategoricalSampler;
 
 /** One cell's distribution under a Gaussian mixture: a mixture of normals on a line. */
-final class MixedNormals implements CellDistribution {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record MixedNormals(double[] weights, double[] means, double[] deviations)
+    implements CellDistribution {
   /** A component with less weight than this changes no digit of a quantile. */
   private static final double NEGLIGIBLE = 1e-300;
 
@@ -21,15 +23,9 @@ final class MixedNormals implements CellDistribution {
   /** Past this, the inverse of the normal distribution function has lost its digits. */
   private static final double DEEP_TAIL = 6;
 
-  private final double[] weights;
-  private final double[] means;
-  private final double[] deviations;
-
-  MixedNormals(double[] weights, double[] means, double[] deviations) {
+  MixedNormals {
     double total = Arrays.stream(weights).sum();
-    this.weights = Arrays.stream(weights).map(weight -> weight / total).toArray();
-    this.means = means;
-    this.deviations = deviations;
+    weights = Arrays.stream(weights).map(weight -> weight / total).toArray();
   }
 
   @Override

@@ -12,7 +12,6 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
@@ -29,6 +28,7 @@ import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
@@ -119,16 +119,13 @@ class BayesClassifier implements Classifier, Imputer {
     Table rows = withLabel(given);
     boolean unlabelled = Arrays.stream(rows.column(labelColumn)).anyMatch(Double::isNaN);
     List<Scores> each = unlabelled ? scoreClasses(rows, engine) : List.of();
-    return byClass(
-        rows,
-        seed,
-        row -> posterior(each, row),
+    Filler draw =
         (model, own, ownSeed) -> {
-          if (!(model instanceof Imputer imputer)) {
-            throw new InputException(model.snapshot().family() + " cannot fill blanks");
-          }
-          return imputer.draw(own, ownSeed, engine);
-        });
+          Refuse.when(
+              !(model instanceof Imputer), model.snapshot().family() + " cannot fill blanks");
+          return ((Imputer) model).draw(own, ownSeed, engine);
+        };
+    return byClass(rows, seed, row -> posterior(each, row), draw);
   }
 
   @Override
@@ -170,9 +167,7 @@ class BayesClassifier implements Classifier, Imputer {
 
   private double[] posterior(List<Scores> given, int row) {
     double[] shares = Particles.shares(logJoint(given, row));
-    if (Doubles.max(shares) == 0) {
-      throw new InputException("row " + (row + 1) + " is impossible under every class");
-    }
+    Refuse.when(Doubles.max(shares) == 0, "row " + (row + 1) + " is impossible under every class");
     return shares;
   }
 

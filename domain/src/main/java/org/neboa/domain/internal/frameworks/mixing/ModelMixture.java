@@ -1,15 +1,14 @@
 package org.neboa.domain.internal.frameworks.mixing;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.Annealed;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Imputer;
-import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
@@ -28,6 +27,7 @@ import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(x) = sum_k weights_k f_k(x)}, where the members f_k are models of the same columns. */
@@ -55,33 +55,31 @@ public class ModelMixture implements Model {
   }
 
   public static Model of(List<Model> members, double[] weights) {
-    if (members.size() != weights.length
-        || !Arrays.stream(weights).allMatch(weight -> weight > 0)
-        || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-9
-        || members.stream().map(member -> member.schema().columns()).distinct().count() > 1) {
-      throw new InputException(
-          "a mixture's members need the same columns, and positive weights that sum to 1");
-    }
-    return members.stream().allMatch(ModelMixture::takesAnyBlanks)
-        ? new Filling(members, weights)
-        : new ModelMixture(members, weights);
+    Refuse.when(
+        members.size() != weights.length
+            || !Arrays.stream(weights).allMatch(weight -> weight > 0)
+            || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-9
+            || members.stream().map(member -> member.schema().columns()).distinct().count() > 1,
+        "a mixture's members need the same columns, and positive weights that sum to 1");
+    // A fixed order or an energy model can fill blanks, but cannot sum them out.
+    boolean allFill = members.stream().allMatch(Imputer.class::isInstance);
+    boolean allSum =
+        members.stream().noneMatch(own -> own instanceof Autoregressive || own instanceof Annealed);
+    return allFill && allSum ? new Filling(members, weights) : new ModelMixture(members, weights);
   }
 
   public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restoreChild) {
-    return of(
-        snapshot.children().stream().map(restoreChild).toList(),
-        snapshot.array(WEIGHTS, Shape.of(snapshot.length(WEIGHTS))).toDoubles());
+    List<Model> members = snapshot.children().stream().map(restoreChild).toList();
+    return of(members, snapshot.array(WEIGHTS, Shape.of(snapshot.length(WEIGHTS))).toDoubles());
   }
 
   /** The weights under which some rows are likeliest, by EM. The problem is concave. */
   public static double[] weights(List<Scores> members) {
     int count = members.size();
     double[] weights = Vectors.filled(count, 1.0 / count);
-    List<double[]> relative =
-        IntStream.range(0, members.get(0).rows())
-            .mapToObj(row -> Particles.shares(logJoint(members, weights, row)))
-            .filter(shares -> Arrays.stream(shares).sum() > 0)
-            .toList();
+    IntFunction<double[]> shares = row -> Particles.shares(logJoint(members, weights, row));
+    List<double[]> relative = new ArrayList<>(Vectors.list(members.get(0).rows(), shares));
+    relative.removeIf(own -> !(Arrays.stream(own).sum() > 0));
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
       double[] counts = Vectors.filled(count, PSEUDOCOUNT);
       for (double[] f : relative) {
@@ -149,12 +147,6 @@ public class ModelMixture implements Model {
 
   private static double[] logJoint(List<Scores> members, double[] weights, int row) {
     return Vectors.of(weights.length, k -> Math.log(weights[k]) + members.get(k).logDensity(row));
-  }
-
-  /** A fixed order or an energy model can fill blanks, but cannot sum them out. */
-  private static boolean takesAnyBlanks(Model member) {
-    return member instanceof Imputer
-        && !(member instanceof Autoregressive || member instanceof Annealed);
   }
 
   /** Fills from a member drawn in proportion to its weight and its density of the known cells. */

@@ -23,6 +23,8 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /** Fits and restores a model of each class, of any family, under the classes' shares. */
 public final class PerClass {
@@ -33,22 +35,19 @@ public final class PerClass {
 
   public static Model fit(Estimator estimator, Table train, int label, FitContext context) {
     Column column = train.schema().columns().get(label);
-    if (train.width() < 2) {
-      throw new InputException("the table has no column besides the label");
-    }
+    Refuse.when(train.width() < 2, "the table has no column besides the label");
 
     Optional<Table> validation = context.validation().map(rows -> rows.alignedTo(train.schema()));
     List<Model> models = new ArrayList<>();
     double[] shares = new double[column.states()];
-    for (int c = 0; c < shares.length; c++) {
-      int wanted = c;
-      UnaryOperator<Table> ofClass = rows -> ofClass(rows, label, wanted);
+    for (int c : Vectors.range(shares.length)) {
+      UnaryOperator<Table> ofClass = rows -> ofClass(rows, label, c);
       Table own = ofClass.apply(train);
       String name = "class " + Messages.quoted(column.spell(c));
       context.progress().note("Fitting " + name + " to " + own + ".");
       Optional<Table> held = validation.map(ofClass).filter(rows -> rows.rows() > 0);
       Checkpoints checkpoints = context.checkpoints().within("class-" + c);
-      Optional<Snapshot> start = context.start().map(model -> model.children().get(wanted));
+      Optional<Snapshot> start = context.start().map(model -> model.children().get(c));
       FitContext ofOne =
           new FitContext(
               context.engine(), context.seed(), held, context.progress(), checkpoints, start);
@@ -57,10 +56,8 @@ public final class PerClass {
       } catch (InputException fault) {
         throw fault.at("among the rows of " + name);
       }
-      if (!models.get(c).schema().equals(own.schema())) {
-        throw new InputException(
-            "a model for each class must keep every column, so it cannot take weights");
-      }
+      String lost = "a model for each class must keep every column, so it cannot take weights";
+      Refuse.when(!models.get(c).schema().equals(own.schema()), lost);
       shares[c] = (double) own.rows() / train.rows();
     }
     Named<Array> arrays = Named.of("shares", Array.vector(shares));
@@ -77,13 +74,12 @@ public final class PerClass {
     int classes = schema.columns().get(label).states();
     double[] shares = snapshot.array("shares", Shape.of(classes)).toDoubles();
     Schema rest = Table.blank(schema, 0).withoutColumn(label).schema();
-    if (snapshot.children().size() != classes
-        || !snapshot.children().stream().allMatch(child -> child.schema().equals(rest))
-        || Arrays.stream(shares).anyMatch(share -> share <= 0)
-        || Math.abs(Arrays.stream(shares).sum() - 1) > 1e-9) {
-      throw new InputException(
-          "each class needs a positive share, all summing to 1, and a model of the other columns");
-    }
+    Refuse.when(
+        snapshot.children().size() != classes
+            || !snapshot.children().stream().allMatch(child -> child.schema().equals(rest))
+            || Arrays.stream(shares).anyMatch(share -> share <= 0)
+            || Math.abs(Arrays.stream(shares).sum() - 1) > 1e-9,
+        "each class needs a positive share, all summing to 1, and a model of the other columns");
     return classifier(snapshot, label, snapshot.children().stream().map(restoreChild).toList());
   }
 
@@ -96,13 +92,8 @@ public final class PerClass {
   /** The rows of one class, without their label. */
   private static Table ofClass(Table rows, int label, int wanted) {
     double[] values = rows.column(label);
-    for (int row = 0; row < values.length; row++) {
-      if (Double.isNaN(values[row])) {
-        throw new InputException(
-            "row " + (row + 1) + " has no label; give it one or remove the row");
-      }
-    }
-    return rows.selectRows(Vectors.where(values.length, r -> values[r] == wanted))
-        .withoutColumn(label);
+    int blank = RowGroups.blanks(values).nextSetBit(0);
+    Refuse.when(blank >= 0, "row " + (blank + 1) + " has no label; give it one or remove the row");
+    return RowGroups.where(rows, r -> values[r] == wanted).withoutColumn(label);
   }
 }

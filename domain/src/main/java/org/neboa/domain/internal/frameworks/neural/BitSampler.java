@@ -34,15 +34,14 @@ public final class BitSampler {
   }
 
   /** The rows, filled by a whole sweep. */
-  public Array draw(Named<Array> p, Array rows, int[] order, Randomness randomness, Engine engine) {
+  public Array draw(Named<Array> p, Array rows, int[] order, Randomness random, Engine engine) {
     if (!sweep.carriesMuch()) {
-      return walk(p, start, rows, order, randomness, engine).bits();
+      return walk(p, start, rows, order, random, engine).bits();
     }
     Named<Array> first = engine.run(p, start, Named.of("rows", rows)).prefixed(CARRIED);
     Named<Array> weights = p.map(array -> array.cast(rows.type())).prefixed(WEIGHTS);
     try (Session session = engine.open(weights.with(first))) {
-      return walk(Named.none(), rows, order, randomness, in -> session.run(nextInSession, in))
-          .bits();
+      return walk(Named.none(), rows, order, random, in -> session.run(nextInSession, in)).bits();
     }
   }
 

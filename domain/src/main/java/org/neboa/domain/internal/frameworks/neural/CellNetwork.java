@@ -26,12 +26,22 @@ public interface CellNetwork {
   interface FixedOrder extends CellNetwork {
     /** A number for each cell that changes whenever its distribution does, as {@code [n,D]}. */
     Tensor predictions(Named<Tensor> p, Tensor rows);
+
+    /** Each cell's log-mass given the known cells before it. */
+    default Tensor logMasses(Named<Tensor> p, Tensor rows, Optional<Objective.Batch> training) {
+      return logMasses(p, rows, known(rows, p.values().get(0).type()), training);
+    }
   }
 
   /** Predicts each cell from any others. */
   interface AnyOrder extends CellNetwork {
     /** Fills each blank with its most likely value, or its mean, given the known cells alone. */
     Table guess(Named<Array> p, Table rows, Engine engine);
+  }
+
+  /** What a model saves for it besides its parameters. */
+  default Named<Array> constants() {
+    return Named.none();
   }
 
   /** The rows at some indices, as the methods that take tensors read them. */
@@ -75,9 +85,9 @@ public interface CellNetwork {
       return Bernoulli.known(rows);
     }
 
-    /** Encodes rows in the precision that these parameters will have on this engine. */
-    default Batches.Encoder encoder(Named<Array> p, Engine engine) {
-      return Batches.bits(Parameter.precision(p, engine));
+    /** In the precision that these parameters will have on this engine. */
+    default Batches batches(Named<Array> p, Table rows, Engine engine) {
+      return Batches.of(rows, Batches.bits(Parameter.precision(p, engine)));
     }
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import org.neboa.api.Column;
@@ -36,7 +37,6 @@ public final class ColumnEncoding {
   private static final double UNBOUNDED = 1e300;
 
   /** Something computed for a group's cells from their parameters {@code out[P,N]}. */
-  @FunctionalInterface
   interface CellFunction {
     Tensor apply(ColumnDistribution distribution, Tensor out, Cells cells);
   }
@@ -54,7 +54,9 @@ public final class ColumnEncoding {
     this.constants = scales.toArrays().with(bounds.mapNamed(snapshot::array));
     Map<String, List<Integer>> byName = new TreeMap<>();
     for (int i = 0; i < schema.width(); i++) {
-      byName.computeIfAbsent(groupName(schema.columns().get(i)), first -> new ArrayList<>()).add(i);
+      Column column = schema.columns().get(i);
+      String name = column.hasStates() ? "states" + column.states() : column.type().toString();
+      byName.computeIfAbsent(name, first -> new ArrayList<>()).add(i);
     }
     List<ColumnGroup> groups = new ArrayList<>();
     byName.forEach(
@@ -77,10 +79,7 @@ public final class ColumnEncoding {
     return columns;
   }
 
-  /**
-   * Rows as float64 {@code [n,2D]}: the centred cells, with 0 for a blank, and then 1 for each
-   * known cell.
-   */
+  /** As float64 {@code [n,2D]}: the centred cells, with 0 for a blank, and then 1 if known. */
   Array encode(Table rows, int[] indices) {
     int width = rows.width();
     double[] values = new double[Shape.of(indices.length, 2 * width).size()];
@@ -156,18 +155,13 @@ public final class ColumnEncoding {
     return matrix.transpose().gather(indices).reshape(group.size() * matrix.extent(0));
   }
 
-  private double[] marginals(ColumnDistribution distribution, List<Integer> members, Table train) {
+  private double[] marginals(ColumnDistribution shared, List<Integer> members, Table train) {
     List<double[]> each = new ArrayList<>();
     for (int i : members) {
       DoubleStream z = train.known(i).map(x -> (x - scales.centre(i)) / scales.scale(i));
-      each.add(distribution.start(z.sorted().toArray()));
+      each.add(shared.start(z.sorted().toArray()));
     }
-    return Vectors.matrix(distribution.outputs(), each.size(), (k, i) -> each.get(i)[k])
-        .toDoubles();
-  }
-
-  private static String groupName(Column column) {
-    return column.hasStates() ? "states" + column.states() : column.type().toString();
+    return Vectors.matrix(shared.outputs(), each.size(), (k, i) -> each.get(i)[k]).toDoubles();
   }
 
   /** A column's lower bound for the sign -1, and its upper bound for 1. Counts are bounded by 0. */
@@ -176,10 +170,8 @@ public final class ColumnEncoding {
       return sign * UNBOUNDED;
     }
     double extreme = sign * train.known(column).map(x -> sign * x).max().orElse(0);
-    if (Subjects.share(
-        train, 1, row -> train.get(row, column) == extreme ? 0 : -1, HITS_FOR_A_BOUND)[0]) {
-      return extreme;
-    }
-    return sign < 0 && extreme >= 0 ? 0 : sign * UNBOUNDED;
+    IntUnaryOperator hit = row -> train.get(row, column) == extreme ? 0 : -1;
+    boolean isBound = Subjects.share(train, 1, hit, HITS_FOR_A_BOUND)[0];
+    return isBound ? extreme : sign < 0 && extreme >= 0 ? 0 : sign * UNBOUNDED;
   }
 }

@@ -5,6 +5,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
@@ -51,6 +52,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
     return layers.parameters();
   }
 
+  @Override
   public Named<Array> constants() {
     return encoding.constants;
   }
@@ -80,17 +82,10 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    return Batches.collect(
-        rows,
-        encoding::encode,
-        batch -> {
-          Array sums =
-              takesOnePass()
-                  ? logDensity.with(p, engine).apply(batch)
-                  : rowSums(walk.walk(p, Visit.SCORE, batch, order, NO_DRAWS, engine));
-          task.advance(batch.count());
-          return sums;
-        });
+    Function<Batches.Batch, Array> walked =
+        batch -> rowSums(walk.walk(p, Visit.SCORE, batch, order, NO_DRAWS, engine));
+    return Batches.of(rows, encoding::encode)
+        .collect(task, takesOnePass() ? logDensity.with(p, engine) : walked);
   }
 
   @Override
@@ -102,12 +97,9 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
   public Array surprises(Named<Array> p, Table rows, Engine engine) {
     Visit visit = anyOrder ? Visit.EXPLAIN_GIVEN_THE_REST : Visit.EXPLAIN;
     int[] order = Vectors.range(rows.width());
-    return Batches.matrix(
-        rows,
-        encoding::encode,
-        takesOnePass()
-            ? surprise.with(p, engine)
-            : batch -> walk.walk(p, visit, batch, order, NO_DRAWS, engine));
+    Function<Batches.Batch, Array> walked = b -> walk.walk(p, visit, b, order, NO_DRAWS, engine);
+    return Batches.of(rows, encoding::encode)
+        .matrix(takesOnePass() ? surprise.with(p, engine) : walked);
   }
 
   @Override
@@ -123,14 +115,13 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
   private Table fill(
       Named<Array> p, Table rows, Visit visit, int[] order, Randomness randomness, Engine engine) {
     int D = rows.width();
-    return Batches.fill(
-        rows,
-        encoding::encode,
-        batch -> {
-          Array x = walk.walk(p, visit, batch, order, randomness.branch(batch.index()), engine);
-          return Vectors.matrix(
-              batch.size(), D, (r, i) -> x.get(r * D + i) + encoding.scales.centre(i));
-        });
+    return Batches.of(rows, encoding::encode)
+        .fill(
+            batch -> {
+              Array x = walk.walk(p, visit, batch, order, randomness.branch(batch.index()), engine);
+              return Vectors.matrix(
+                  batch.size(), D, (r, i) -> x.get(r * D + i) + encoding.scales.centre(i));
+            });
   }
 
   private static Array rowSums(Array cells) {

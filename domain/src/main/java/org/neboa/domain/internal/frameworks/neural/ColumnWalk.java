@@ -47,11 +47,7 @@ final class ColumnWalk {
     /** The same given only the earlier cells. A known cell joins the sum in its turn. */
     DRAW_IN_TURN,
     /** The best guess for a blank. */
-    GUESS;
-
-    boolean startsWithKnownCells() {
-      return this == EXPLAIN_GIVEN_THE_REST || this == DRAW || this == GUESS;
-    }
+    GUESS
   }
 
   private final ColumnEncoding encoding;
@@ -91,7 +87,9 @@ final class ColumnWalk {
       Randomness randomness,
       Engine engine) {
     int n = batch.size();
-    Array seen = Array.scalar(Parameter.precision(p, engine), visit.startsWithKnownCells() ? 1 : 0);
+    boolean seesAll =
+        visit == Visit.EXPLAIN_GIVEN_THE_REST || visit == Visit.DRAW || visit == Visit.GUESS;
+    Array seen = Array.scalar(Parameter.precision(p, engine), seesAll ? 1 : 0);
     Array a = engine.run(p, start, Named.of("rows", batch.rows()).with("seen", seen)).get("a");
     IntFunction<Array> encodedColumn =
         at -> Array.vector(Vectors.of(n, r -> batch.rows().get(2 * r * width + at)));
@@ -117,9 +115,8 @@ final class ColumnWalk {
   }
 
   private Step.Result start(Named<Tensor> p, Named<Tensor> in) {
-    Tensor observed =
-        ColumnEncoding.known(in.get("rows"), in.get("seen").type()).times(in.get("seen"));
-    return Step.Result.of("a", network.sum(p, encoding.inputs(in.get("rows"), observed)));
+    Tensor mask = ColumnEncoding.known(in.get("rows"), in.get("seen").type()).times(in.get("seen"));
+    return Step.Result.of("a", network.sum(p, encoding.inputs(in.get("rows"), mask)));
   }
 
   /** The distributions work in float64, so that the far tails keep their digits. */
@@ -145,10 +142,8 @@ final class ColumnWalk {
       Tensor sum = a.plus(termsWhere.apply(cells.at(drawn), known.complement()));
       return Step.Result.of("result", drawn).and("a", visit == Visit.DRAW ? sum : sum.plus(own));
     }
-    Tensor nats =
-        visit == Visit.SCORE
-            ? distribution.logMass(out, cells)
-            : surprise(distribution, out, cells);
+    boolean scores = visit == Visit.SCORE;
+    Tensor nats = scores ? distribution.logMass(out, cells) : surprise(distribution, out, cells);
     Step.Result result = Step.Result.of("result", nats.times(known));
     return visit == Visit.EXPLAIN_GIVEN_THE_REST ? result : result.and("a", a.plus(own));
   }

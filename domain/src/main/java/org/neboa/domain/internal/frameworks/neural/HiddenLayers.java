@@ -43,9 +43,8 @@ public record HiddenLayers(Layer hidden, Linear output) {
 
   public static Linear output(Settings settings, int columns) {
     int hidden = settings.get(HIDDEN);
-    return Linear.transposed(
-        Parameter.normal("V", Math.sqrt(1.0 / hidden) / 4, columns, hidden),
-        Parameter.baseRateLogits("b", columns));
+    Parameter V = Parameter.normal("V", Math.sqrt(1.0 / hidden) / 4, columns, hidden);
+    return Linear.transposed(V, Parameter.baseRateLogits("b", columns));
   }
 
   /** From the first layer's sums to every bit's logit. */
@@ -63,8 +62,7 @@ public record HiddenLayers(Layer hidden, Linear output) {
   }
 
   private static Linear linear(int layer, int inputs, int units) {
-    return new Linear(
-        Parameter.normal("W" + layer, Math.sqrt(1.0 / inputs), inputs, units),
-        Parameter.zeros("c" + layer, units));
+    Parameter W = Parameter.normal("W" + layer, Math.sqrt(1.0 / inputs), inputs, units);
+    return new Linear(W, Parameter.zeros("c" + layer, units));
   }
 }

@@ -16,9 +16,8 @@ public record RecomputingSweep(BiFunction<Named<Tensor>, Tensor, Tensor> logits)
   }
 
   @Override
-  public Named<Tensor> start(Named<Tensor> parameters, int rows, int columns) {
-    return Named.of(
-        "v", Tensor.filled(parameters.values().get(0).type(), Shape.of(rows, columns), 0));
+  public Named<Tensor> start(Named<Tensor> p, int rows, int columns) {
+    return Named.of("v", Tensor.filled(p.values().get(0).type(), Shape.of(rows, columns), 0));
   }
 
   @Override

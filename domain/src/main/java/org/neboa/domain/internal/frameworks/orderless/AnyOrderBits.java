@@ -59,35 +59,34 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
     Function<Batches.Batch, BitSampler.Walked> walk =
         batch -> sampler.walk(p, startScoring, batch.rows(), order, Randomness.of(0), engine);
     Function<BitSampler.Walked, Array> logMass = end -> end.carried().get(OrderlessSweep.LOG_MASS);
-    return Batches.collect(rows, encoder(p, engine), engine, task, walk.andThen(logMass));
+    return batches(p, rows, engine).on(engine).collect(task, walk.andThen(logMass));
   }
 
   @Override
   public Array surprises(Named<Array> p, Table rows, Engine engine) {
     int width = rows.width();
-    return Batches.matrix(
-        rows,
-        encoder(p, engine),
-        batch -> {
-          List<Array> columns = new ArrayList<>();
-          for (int i = 0; i < width; i++) {
-            Named<Array> inputs = Named.of("v", batch.rows()).with("column", Array.indices(i));
-            columns.add(engine.run(p, surprise, inputs).get("surprise"));
-          }
-          return Vectors.matrix(batch.size(), width, (r, i) -> columns.get(i).get(r));
-        });
+    return batches(p, rows, engine)
+        .matrix(
+            batch -> {
+              List<Array> columns = new ArrayList<>();
+              for (int i = 0; i < width; i++) {
+                Named<Array> inputs = Named.of("v", batch.rows()).with("column", Array.indices(i));
+                columns.add(engine.run(p, surprise, inputs).get("surprise"));
+              }
+              return Vectors.matrix(batch.size(), width, (r, i) -> columns.get(i).get(r));
+            });
   }
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
     Function<Batches.Batch, BitSampler.Walked> walk =
         b -> sampler.walk(p, startFilling, b.rows(), order, randomness.branch(b.index()), engine);
-    return Batches.fill(rows, encoder(p, engine), engine, walk.andThen(BitSampler.Walked::bits));
+    return batches(p, rows, engine).on(engine).fill(walk.andThen(BitSampler.Walked::bits));
   }
 
   @Override
   public Table guess(Named<Array> p, Table rows, Engine engine) {
-    return Batches.fill(rows, encoder(p, engine), guess.with(p, engine));
+    return batches(p, rows, engine).fill(guess.with(p, engine));
   }
 
   /** The network starts from zeros, not from the row, so it cannot read a cell before its turn. */
@@ -114,10 +113,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
         "Orderless.logits", network.logits(p, v, m), v.shape(), List.of(v, m));
   }
 
-  /**
-   * Visits the columns in one ordering, observing only the cells marked open, and sums their
-   * log-probabilities.
-   */
+  /** Visits the columns in one ordering, observing the open cells and summing their log-masses. */
   private record OrderlessSweep(Orderless network) implements Sweep {
     static final String LOG_MASS = "log-mass";
 
@@ -126,11 +122,9 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
 
     /** The cells of {@code v} in {@code m} start observed; those in {@code open} are to come. */
     Named<Tensor> start(Named<Tensor> parameters, Tensor v, Tensor m, Tensor open) {
-      return network
-          .observe(parameters, v, m)
-          .prefixed(OBSERVED)
-          .with(OPEN, open.transpose())
-          .with(LOG_MASS, Tensor.filled(FLOAT64, Shape.of(v.extent(0), 1), 0));
+      Named<Tensor> observed = network.observe(parameters, v, m).prefixed(OBSERVED);
+      Tensor zeros = Tensor.filled(FLOAT64, Shape.of(v.extent(0), 1), 0);
+      return observed.with(OPEN, open.transpose()).with(LOG_MASS, zeros);
     }
 
     @Override

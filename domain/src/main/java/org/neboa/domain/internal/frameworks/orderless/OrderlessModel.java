@@ -11,7 +11,6 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
-import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
@@ -28,14 +27,10 @@ public final class OrderlessModel extends TrainedModel
   private final OrderingEnsemble orderings;
 
   /** The orderings' seed is kept beside the network's constants. */
-  public OrderlessModel(
-      Snapshot snapshot,
-      CellNetwork.AnyOrder network,
-      List<Parameter> parameters,
-      Named<Array> constants) {
-    super(snapshot, parameters, constants.with(OrderingEnsemble.restore(snapshot).toArrays()));
+  public OrderlessModel(Snapshot saved, CellNetwork.AnyOrder network, List<Parameter> parameters) {
+    super(saved, parameters, network.constants().with(OrderingEnsemble.restore(saved).toArrays()));
     this.network = network;
-    this.orderings = OrderingEnsemble.restore(snapshot);
+    this.orderings = OrderingEnsemble.restore(saved);
   }
 
   @Override
@@ -43,10 +38,7 @@ public final class OrderlessModel extends TrainedModel
     return new OrderlessLoss(network, true, UnobservedWeights.inTraining(snapshot().settings()));
   }
 
-  /**
-   * A row with blanks has its known cells put first, which is normalised but is not this mixture's
-   * marginal.
-   */
+  /** A row with blanks has its known cells first: normalised, but not this mixture's marginal. */
   @Override
   public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
     Table rows = given.alignedTo(schema());

@@ -66,18 +66,15 @@ public final class ChainStatistics {
     return Math.sqrt(StatUtils.variance(ofChains) / chains);
   }
 
-  /**
-   * The largest split R-hat (Gelman and others 2013); infinite if chains rest at different values.
-   */
+  /** The largest split R-hat (Gelman et al. 2013); infinite if chains rest at different values. */
   public double rHat() {
     return varying().mapToDouble(i -> Math.sqrt(variance(i) / within(i))).max().orElse(1);
   }
 
   /** The effective sample size of the quantity for which it is smallest. */
   public double effectiveSize() {
-    return varying()
-        .mapToDouble(quantity -> variance(quantity) / Math.pow(stdError(quantity), 2))
-        .reduce(count(), Math::min);
+    IntToDoubleFunction size = i -> variance(i) / Math.pow(stdError(i), 2);
+    return varying().mapToDouble(size).reduce(count(), Math::min);
   }
 
   public Optional<String> disagreement() {

@@ -13,10 +13,7 @@ public record ImportanceWeights(double[] logWeights) {
   /** The chance that one end of an interval which assumes nothing is wrong. */
   private static final double RISK = 0.025;
 
-  /**
-   * By the delta method, the standard error of the log of a mean is the mean's own divided by the
-   * mean.
-   */
+  /** By the delta method, the log of a mean has the mean's standard error over the mean. */
   public Figure logZ() {
     double logMean = LogSpace.mean(logWeights);
     if (Double.isInfinite(logMean)) {
@@ -51,8 +48,7 @@ public record ImportanceWeights(double[] logWeights) {
   /** Kish's effective sample size: {@code (sum w)^2 / sum w^2}. */
   public double effectiveSize() {
     double logSum = LogSpace.sum(logWeights);
-    return Double.isInfinite(logSum)
-        ? 0
-        : 1 / Arrays.stream(logWeights).map(log -> Math.exp(2 * (log - logSum))).sum();
+    double squares = Arrays.stream(logWeights).map(log -> Math.exp(2 * (log - logSum))).sum();
+    return Double.isInfinite(logSum) ? 0 : 1 / squares;
   }
 }

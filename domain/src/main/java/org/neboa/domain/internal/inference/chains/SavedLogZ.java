@@ -23,10 +23,7 @@ public final class SavedLogZ {
         snapshot.arrays().with(ARRAY, Array.vector(logZ.value(), logZ.stdError().orElse(0))));
   }
 
-  /**
-   * Empty for a model that was built from given parameters. Its standard error may tell whether it
-   * is exact.
-   */
+  /** Empty for a model built from given parameters. Its standard error may tell if it is exact. */
   public static Optional<Figure> restore(Snapshot snapshot, DoublePredicate isExact) {
     if (!snapshot.arrays().has(ARRAY)) {
       return Optional.empty();

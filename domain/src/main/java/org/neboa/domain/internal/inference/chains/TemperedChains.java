@@ -4,10 +4,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.math.Vectors;
 
-/**
- * Parallel Markov chains on a path of distributions, from a simple base at {@code beta = 0} to a
- * model at 1.
- */
+/** Parallel Markov chains on a path from a simple base at {@code beta = 0} to a model at 1. */
 public interface TemperedChains extends AutoCloseable {
   /** The share of a burn-in over which beta rises to 1. */
   double ANNEALED_SHARE = 0.8;

@@ -25,12 +25,9 @@ import org.neboa.domain.internal.math.Vectors;
  * propagation are tried too.
  */
 final class AutomaticInference {
+  private static final String SECONDS_RANGE = "above 0, up to a million";
   private static final Setting<Double> SECONDS =
-      Setting.real(
-              "seconds",
-              x -> x > 0 && x <= 1e6,
-              "above 0, up to a million",
-              "about how long to take")
+      Setting.real("seconds", x -> x > 0 && x <= 1e6, SECONDS_RANGE, "about how long to take")
           .byDefault(30.0);
   static final List<Setting<?>> SETTINGS = List.of(SECONDS, JunctionTree.MEMORY);
 
@@ -186,16 +183,14 @@ final class AutomaticInference {
   private Consumer<Deadline> annealer(WeightedSamples all) {
     LongChain chain = new LongChain(job.network, job.whole);
     int levels = 1 + (int) (chain.levelsBefore(deadline) / CHAINS * job.workers.threads());
+    Consumer<LongChain.End> add =
+        end -> {
+          all.addEach(new double[] {end.logWeight()}, (sample, variable) -> end.states()[variable]);
+          keepIfBetter(variable -> end.states()[variable]);
+        };
     return until -> {
       Randomness randomness = job.randomness.branch("chains").branch(all.count);
-      until.repeat(
-          index -> chain.anneal(levels, randomness.branch(index)),
-          end -> {
-            int[] x = end.states();
-            all.addEach(new double[] {end.logWeight()}, (sample, variable) -> x[variable]);
-            keepIfBetter(variable -> x[variable]);
-          },
-          () -> false);
+      until.repeat(index -> chain.anneal(levels, randomness.branch(index)), add, () -> false);
     };
   }
 

@@ -29,26 +29,20 @@ final class BucketInference {
 
   private static final int CELLS_PER_BATCH = 1 << 20;
 
-  private final InferenceJob job;
-  private final double entries;
-  private final MiniBuckets buckets;
+  private BucketInference() {}
 
-  BucketInference(InferenceJob job) {
-    this.job = job;
+  static Answer run(InferenceJob job) {
     Settings settings = job.settings;
     Order order = job.order(Order.USUAL_WORK / 2);
-    this.entries = JunctionTree.mostEntries(settings.get(MEMORY));
-    this.buckets = new MiniBuckets(job.graph, order, settings.get(I_BOUND), entries);
+    double entries = JunctionTree.mostEntries(settings.get(MEMORY));
+    MiniBuckets buckets = new MiniBuckets(job.graph, order, settings.get(I_BOUND), entries);
     buckets.tighten(settings.get(ITERATIONS), () -> !job.progress.wantsToStop());
     job.diagnostic("i_bound", buckets.iBound());
-  }
-
-  Answer run() {
     if (Double.isInfinite(buckets.upperBound)) {
       return job.impossible();
     }
     if (job.method == Query.Method.IMPORTANCE) {
-      return byImportance();
+      return byImportance(job, buckets);
     }
     if (job.maximises()) {
       return new SearchInference(job, buckets, entries).decoded();
@@ -61,7 +55,7 @@ final class BucketInference {
     return job.answer(Kind.APPROXIMATE);
   }
 
-  private Answer byImportance() {
+  private static Answer byImportance(InferenceJob job, MiniBuckets buckets) {
     int samples = job.settings.get(SAMPLES);
     int size = Math.max(16, Math.min(2048, CELLS_PER_BATCH / job.network.size()));
     List<Integer> batches = Ints.asList(Vectors.range((samples - 1) / size + 1));

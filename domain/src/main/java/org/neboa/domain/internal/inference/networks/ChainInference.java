@@ -13,10 +13,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.math.Vectors;
 
-/**
- * Estimates marginals by the frequencies in Markov chains' samples, and the mode by the best state
- * visited.
- */
+/** Estimates marginals by frequencies in Markov chains, and the mode by the best state visited. */
 record ChainInference(InferenceJob job, NetworkChains chains, Progress.Task task) {
   /** A large network gets fewer chains, down to 8. */
   private static final int USUAL_CHAINS = 32;
@@ -71,10 +68,7 @@ record ChainInference(InferenceJob job, NetworkChains chains, Progress.Task task
     return job.answer(Kind.APPROXIMATE);
   }
 
-  /**
-   * Leaves out the chains that are still in an impossible state at their first sample. The others
-   * never enter one.
-   */
+  /** Leaves out the chains that are in an impossible state at first. The others never enter one. */
   private Answer marginals(int samples) {
     IntBinaryOperator first = next();
     double[] logs = chains.logPotentials();

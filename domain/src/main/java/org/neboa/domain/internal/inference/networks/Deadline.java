@@ -32,12 +32,11 @@ record Deadline(Workers workers, Progress progress, double end) {
    */
   <T> void repeat(IntFunction<T> job, Consumer<T> use, BooleanSupplier isEnough) {
     double taken = 0;
-    for (int done = 0;
-        done < 2 || (left() > taken && !isEnough.getAsBoolean());
-        done += workers.threads()) {
+    int threads = workers.threads();
+    for (int done = 0; done < 2 || (left() > taken && !isEnough.getAsBoolean()); done += threads) {
       int first = done;
       Deadline start = after(0);
-      workers.map(workers.threads(), own -> job.apply(first + own)).forEach(use);
+      workers.map(threads, own -> job.apply(first + own)).forEach(use);
       taken = start.since();
     }
   }

@@ -84,9 +84,8 @@ public final class FactorTensors {
     Tensor indices(Tensor x) {
       Tensor terms = x.gather(Tensor.constant(variables)).times(Tensor.constant(strides));
       Shape shape = bases.shape().with(1, x.extent(1));
-      int longest = terms.extent(0) / shape.extent(0);
-      Tensor sums =
-          longest == 1 ? terms : terms.reshape(longest, shape.size()).sum(0).reshape(shape);
+      int arity = terms.extent(0) / shape.extent(0);
+      Tensor sums = arity == 1 ? terms : terms.reshape(arity, shape.size()).sum(0).reshape(shape);
       return sums.plus(Tensor.constant(bases));
     }
   }
@@ -160,13 +159,12 @@ public final class FactorTensors {
   /** Groups of variables in which no two share a factor, by greedy colouring. */
   List<int[]> colours() {
     int[] colour = new int[network.size()];
-    for (int variable = 0; variable < colour.length; variable++) {
+    for (int own : Vectors.range(colour.length)) {
       BitSet taken = new BitSet();
-      int own = variable;
       IntStream near =
           factorsOf.get(own).stream().flatMapToInt(f -> IntStream.of(factors.get(f).scope()));
       near.filter(other -> other < own).forEach(other -> taken.set(colour[other]));
-      colour[variable] = taken.nextClearBit(0);
+      colour[own] = taken.nextClearBit(0);
     }
     return grouped(Arrays.stream(colour));
   }
@@ -197,9 +195,8 @@ public final class FactorTensors {
      * @param slotOf the slot of a factor's variable, by the factor and the position in its scope
      */
     Entries(int slots, IntBinaryOperator slotOf) {
-      for (int[] members : grouped(network.factors().stream().mapToInt(Factor::arity))) {
-        groups.add(group(members, slots, slotOf));
-      }
+      IntStream arities = network.factors().stream().mapToInt(Factor::arity);
+      grouped(arities).forEach(members -> groups.add(group(members, slots, slotOf)));
     }
 
     /** The sum for each column of q. */

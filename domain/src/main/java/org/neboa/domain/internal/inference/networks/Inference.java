@@ -43,7 +43,7 @@ public final class Inference {
   public static double upperBound(Network network) {
     Query query = Query.of(Query.Task.PR).by(Query.Method.MINI_BUCKET);
     InferenceJob job = new InferenceJob(network, query, 0, Workers.of(1), Progress.SILENT);
-    return new BucketInference(job).run().logZ().orElseThrow().value();
+    return BucketInference.run(job).logZ().orElseThrow().value();
   }
 
   /** The engine is asked for only by the methods that use it. */
@@ -63,7 +63,7 @@ public final class Inference {
       case GIBBS, METROPOLIS -> ChainInference.run(job, engine.get());
       case MEAN_FIELD -> new NetworkMeanField(job).run(engine.get());
       case LOOPY -> new LoopyPropagation(job).run(engine.get());
-      case MINI_BUCKET, IMPORTANCE -> new BucketInference(job).run();
+      case MINI_BUCKET, IMPORTANCE -> BucketInference.run(job);
       case AIS -> annealed(job, engine.get());
       case AUTO -> new AutomaticInference(job, engine).run();
     };

@@ -33,11 +33,9 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
-/**
- * One query as the methods work on it: its evidence, propagated through the zeros, and the parts of
- * its answer so far.
- */
+/** One query at work: its evidence, propagated through the zeros, and its answer so far. */
 final class InferenceJob {
   private static final int MOST_JOINT_STATES = 4096;
 
@@ -188,8 +186,7 @@ final class InferenceJob {
   /** Sets the marginals, their errors and the joint, from functions of the list of all states. */
   void frequencies(IntToDoubleFunction share, IntToDoubleFunction error) {
     marginals((variable, state) -> share.applyAsDouble(firstState[variable] + state));
-    stdErrors =
-        byVariable((v, state) -> error.applyAsDouble(firstState[v] + state), (v, state) -> 0);
+    stdErrors = byVariable((v, state) -> error.applyAsDouble(firstState[v] + state), (v, s) -> 0);
     if (asksJoint()) {
       joint(state -> share.applyAsDouble(firstState[network.size()] + state));
     }
@@ -225,10 +222,8 @@ final class InferenceJob {
 
   /** The answer for evidence that has been shown to have probability zero. */
   Answer impossible() {
-    if (task != Query.Task.PR) {
-      throw new InputException(
-          "the evidence has probability zero, so nothing can be concluded from it");
-    }
+    String why = "the evidence has probability zero, so nothing can be concluded from it";
+    Refuse.when(task != Query.Task.PR, why);
     logZ(Figure.exact(Double.NEGATIVE_INFINITY));
     return answer(Kind.EXACT, Method.EXACT);
   }
@@ -254,14 +249,13 @@ final class InferenceJob {
   }
 
   private void requireJoint(int[] sizes) {
-    if (EnumSet.of(Method.MEAN_FIELD, Method.LOOPY, Method.MINI_BUCKET).contains(method)) {
-      throw new InputException(
-          "the method " + method + " gives no joint marginal; exact, auto and the samplers do");
-    }
-    if (Potential.entries(sizes, over) > MOST_JOINT_STATES) {
-      throw new InputException(
-          "a joint marginal has at most " + MOST_JOINT_STATES + " states; ask for fewer variables");
-    }
+    boolean hasNone =
+        EnumSet.of(Method.MEAN_FIELD, Method.LOOPY, Method.MINI_BUCKET).contains(method);
+    String none = " gives no joint marginal; exact, auto and the samplers do";
+    Refuse.when(hasNone, "the method " + method + none);
+    String limit = "a joint marginal has at most %s states; ask for fewer variables";
+    Refuse.when(
+        Potential.entries(sizes, over) > MOST_JOINT_STATES, limit.formatted(MOST_JOINT_STATES));
   }
 
   private int jointState(IntUnaryOperator sample) {

@@ -103,10 +103,7 @@ public final class JunctionTree {
     return Math.min(megabytes * 1e6, Runtime.getRuntime().maxMemory() / 2.0) / BYTES_PER_ENTRY;
   }
 
-  /**
-   * The clique in which a variable is eliminated. It is merged with a child whose separator has all
-   * its variables.
-   */
+  /** The clique that eliminates a variable, merged with a child whose separator has all of it. */
   private Clique join(
       int[] sizes, int variable, int[] separator, boolean isLast, List<Clique> children) {
     Predicate<Clique> canHold =
@@ -142,10 +139,8 @@ public final class JunctionTree {
     private final double logTotal;
 
     /**
-     * Makes the first pass.
-     *
-     * @param temperature the weight with which the variables that come last are eliminated: 0
-     *     maximises them. The others are summed
+     * Makes the first pass. The variables that come last are eliminated with the temperature as
+     * their weight, so 0 maximises them. The others are summed.
      */
     Propagation(FactorGraph graph, double temperature) {
       this.graph = graph;

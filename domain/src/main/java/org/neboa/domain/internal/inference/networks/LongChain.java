@@ -69,7 +69,9 @@ final class LongChain {
         conditional(v, states[v], entries, own);
         int next = draw(own, graph.sizes()[v], (double) level / levels, u[i], cumulative);
         logValue += own[next] - own[states[v]];
-        move(v, next - states[v], entries);
+        for (int k = 0; next != states[v] && k < factors[v].length; k++) {
+          entries[factors[v][k]] += (next - states[v]) * strides[v][k];
+        }
         states[v] = next;
       }
     }
@@ -105,11 +107,5 @@ final class LongChain {
       drawn++;
     }
     return drawn;
-  }
-
-  private void move(int variable, int by, int[] entries) {
-    for (int k = 0; by != 0 && k < factors[variable].length; k++) {
-      entries[factors[variable][k]] += by * strides[variable][k];
-    }
   }
 }

@@ -43,12 +43,9 @@ final class LoopyPropagation {
   private static final Setting<Integer> ITERATIONS =
       Setting.integer("iterations", 1, 1_000_000, "most updates of all the messages")
           .byDefault(500);
+  private static final String DAMPING_HELP = "the share of its old value that a message keeps";
   private static final Setting<Double> DAMPING =
-      Setting.real(
-              "damping",
-              x -> x >= 0 && x < 1,
-              "from 0 to below 1",
-              "the share of its old value that a message keeps")
+      Setting.real("damping", x -> x >= 0 && x < 1, "from 0 to below 1", DAMPING_HELP)
           .byDefault(0.5);
   private static final Setting<Double> TOLERANCE =
       Setting.nonNegative("tolerance", "it has converged when no message would change by more")
@@ -112,9 +109,8 @@ final class LoopyPropagation {
   /** Each variable's beliefs, with the usual settings, if they nearly settle in time. */
   Optional<MatrixEntries> converged(Deadline deadline, Engine engine) {
     Named<Array> found = propagate(Settings.defaults(), deadline::isAhead, engine);
-    return found.get("change").get(0) < 1e-3
-        ? Optional.of((variable, state) -> found.get("beliefs").get(state * V + variable))
-        : Optional.empty();
+    MatrixEntries beliefs = (variable, state) -> found.get("beliefs").get(state * V + variable);
+    return found.get("change").get(0) < 1e-3 ? Optional.of(beliefs) : Optional.empty();
   }
 
   private Named<Array> propagate(Settings settings, BooleanSupplier goOn, Engine engine) {

@@ -48,10 +48,8 @@ final class MiniBuckets {
   private double step = 1;
 
   /**
-   * Makes the first pass, with the largest parts whose messages stay within {@code mostEntries}.
-   * The variables that the order puts last are maximised.
-   *
-   * @param iBound the most variables in a message
+   * Makes the first pass, with the largest parts whose messages have at most {@code iBound}
+   * variables and stay within {@code mostEntries}. What the order puts last is maximised.
    */
   MiniBuckets(FactorGraph graph, Order order, int iBound, double mostEntries) {
     this.graph = graph;
@@ -212,9 +210,7 @@ final class MiniBuckets {
       this.variable = variable;
     }
 
-    /**
-     * The buckets of an order, with the largest parts whose messages have so many entries in all.
-     */
+    /** An order's buckets, with the largest parts whose messages have so many entries in all. */
     static List<Bucket> within(FactorGraph graph, int[] order, int iBound, double mostEntries) {
       for (double mostInPart = mostEntries; ; mostInPart *= 2.0 / 3) {
         List<Bucket> buckets = pack(graph, order, iBound, mostInPart);

@@ -80,9 +80,7 @@ public final class NetworkChains implements TemperedChains {
     run(restart, 0, 0);
   }
 
-  /**
-   * Afterwards, a chain that is still in an impossible state is moved to a possible one near it.
-   */
+  /** Afterwards, a chain still in an impossible state is moved to a possible one near it. */
   @Override
   public void burnIn(int sweeps, Progress.Task task) {
     TemperedChains.super.burnIn(sweeps, task);
@@ -223,14 +221,13 @@ public final class NetworkChains implements TemperedChains {
       double[] sizes = states.toDoubles();
       int most = (int) Doubles.max(sizes);
       List<Tensor> each = new ArrayList<>();
-      for (int s = 0; s < most; s++) {
-        int state = s;
+      for (int state : Vectors.range(most)) {
         IntToDoubleFunction step =
             i -> state < sizes[(int) owners.get(i)] ? state * strides.get(i) : 0;
         Tensor steps = Tensor.constant(Vectors.column(indices.extent(0), step));
         Tensor absent = Tensor.constant(Vectors.column(U, u -> state < sizes[u] ? 0 : NO_STATE));
-        Tensor sums = sums(tables, s == 0 ? indices : indices.plus(steps));
-        each.add(s < Doubles.min(sizes) ? sums : sums.plus(absent));
+        Tensor sums = sums(tables, state == 0 ? indices : indices.plus(steps));
+        each.add(state < Doubles.min(sizes) ? sums : sums.plus(absent));
       }
       return Tensor.concat(0, each).reshape(most, U, x.extent(1));
     }

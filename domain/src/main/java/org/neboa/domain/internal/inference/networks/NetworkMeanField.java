@@ -112,9 +112,8 @@ final class NetworkMeanField {
   private Array possible(Array q, int starts) {
     Constraints constraints = new Constraints(job.whole);
     int[][] states = new int[starts][];
-    for (int start = 0; start < starts; start++) {
-      int own = start;
-      MatrixEntries p = (variable, state) -> q.get((state * V + variable) * starts + own);
+    for (int start : Vectors.range(starts)) {
+      MatrixEntries p = (variable, state) -> q.get((state * V + variable) * starts + start);
       int[] wanted = Vectors.ints(V, i -> Vectors.argmax(Vectors.of(S, state -> p.at(i, state))));
       states[start] = constraints.near(wanted, job.randomness.branch(start)).orElse(wanted);
     }

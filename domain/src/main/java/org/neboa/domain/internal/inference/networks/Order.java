@@ -139,10 +139,8 @@ final class Order {
       }
       double[] u = Randomness.of(attempt).uniforms(2 * graph.sizes().length);
       double noise = NOISE[attempt % NOISE.length];
-      Priority priority =
-          attempt % SWEEP_EVERY == 0
-              ? sweep(graph, u)
-              : (v, fill) -> (double) fill * (1 + noise * u[2 * v]) + u[2 * v + 1];
+      Priority noisy = (v, fill) -> (double) fill * (1 + noise * u[2 * v]) + u[2 * v + 1];
+      Priority priority = attempt % SWEEP_EVERY == 0 ? sweep(graph, u) : noisy;
       double toBeat = Math.min(mostEntries, best.entries());
       Order other = new Order(graph, last, priority, HOPELESS_BITS, BY_COUNT, toBeat);
       work += (double) other.work;
@@ -199,9 +197,8 @@ final class Order {
 
   /** Every free variable. The cutset follows the others, except that {@link #last} stays last. */
   int[] variables() {
-    return Stream.concat(steps.stream().map(step -> step.variable), Lists.reverse(cutset).stream())
-        .sorted(Comparator.comparing(last::get))
-        .mapToInt(variable -> variable)
-        .toArray();
+    Stream<Integer> all =
+        Stream.concat(steps.stream().map(Step::variable), Lists.reverse(cutset).stream());
+    return Ints.toArray(all.sorted(Comparator.comparing(last::get)).toList());
   }
 }

@@ -14,11 +14,7 @@ public record Potential(int[] scope, int[] strides, int base, double[] table) {
   /** The potential that changes no product. */
   public static final Potential ONE = of(new int[0], new int[0], new double[1]);
 
-  /**
-   * Keeps the array, in which the last variable changes fastest.
-   *
-   * @param sizes the number of states of every variable of the network
-   */
+  /** Keeps the array, whose last variable changes fastest. The sizes are of the whole network. */
   public static Potential of(int[] sizes, int[] scope, double[] logs) {
     int[] strides = new int[scope.length];
     for (int i = scope.length - 1, stride = 1; i >= 0; stride *= sizes[scope[i--]]) {

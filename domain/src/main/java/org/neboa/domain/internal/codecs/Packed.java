@@ -1,0 +1,81 @@
+package org.neboa.domain.internal.codecs;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.neboa.api.Snapshot;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
+
+/** Several lists of numbers in one saved array, each after its length. They may be empty. */
+public final class Packed {
+  private Packed() {}
+
+  /** The array of what is written. */
+  public static Array of(Consumer<Writer> write) {
+    Writer out = new Writer();
+    write.accept(out);
+    return Array.vector(out.numbers.build().toArray());
+  }
+
+  /** Writes the lists in turn. */
+  public static final class Writer {
+    private final DoubleStream.Builder numbers = DoubleStream.builder();
+
+    public Writer add(double... list) {
+      numbers.add(list.length);
+      Arrays.stream(list).forEach(numbers);
+      return this;
+    }
+
+    public Writer add(int[] list) {
+      return add(Arrays.stream(list).asDoubleStream().toArray());
+    }
+  }
+
+  /** Reads them back in the same order. */
+  public static final class Reader {
+    private final double[] numbers;
+    private int at;
+
+    public Reader(Snapshot snapshot, String array) {
+      this.numbers = snapshot.array(array, Shape.of(snapshot.length(array))).toDoubles();
+    }
+
+    /** The next list. If the array is too short for it, this throws IndexOutOfBoundsException. */
+    public double[] next() {
+      int length = (int) numbers[at++];
+      at = Objects.checkFromIndexSize(at, length, numbers.length) + length;
+      return Arrays.copyOfRange(numbers, at - length, at);
+    }
+
+    /** The same, for a list that must have this length. */
+    public double[] next(int length) {
+      require(numbers[at] == length);
+      return next();
+    }
+
+    /** The next list, which must be of whole numbers from 0 and below a bound. */
+    public int[] nextIndices(int bound) {
+      return Arrays.stream(next()).mapToInt(i -> Objects.checkIndex((int) i, bound)).toArray();
+    }
+
+    /** As many things as the next number says. */
+    public <T> List<T> nextList(Supplier<T> read) {
+      return Stream.generate(read).limit(Math.max(0, (int) nextNumber())).toList();
+    }
+
+    /** Throws the same if what was read does not pass a check. */
+    public void require(boolean passes) {
+      Objects.checkIndex(0, passes ? 1 : 0);
+    }
+
+    public double nextNumber() {
+      return next(1)[0];
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package org.neboa.domain.internal.families.forest;
+
+import java.util.List;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.domain.BaseFamily;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.frameworks.forests.ForestChain;
+import org.neboa.domain.internal.frameworks.forests.Lesson;
+import org.neboa.domain.internal.frameworks.forests.VariableForest;
+import org.neboa.domain.internal.frameworks.tabular.EncodedTable;
+import org.neboa.domain.internal.frameworks.tabular.TableCodec;
+import org.neboa.domain.internal.frameworks.tabular.TableRows;
+import org.neboa.domain.internal.frameworks.tabular.TabularFamily;
+
+/** The family {@code forest}: a {@link ForestChain} over a table's variables. */
+public final class ForestFamily extends BaseFamily implements TabularFamily {
+  @Override
+  public String name() {
+    return "forest";
+  }
+
+  @Override
+  public String summary() {
+    return "Bayesian network of small forests, for real tables: quick to fit, score and sample;"
+        + " exact log-density";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return joined(
+        VariableForest.Size.SETTINGS, EncodedTable.SETTINGS, List.of(TrainingSettings.HOLDOUT));
+  }
+
+  @Override
+  protected Model fit(Settings settings, Table rows, FitContext context) {
+    EncodedTable data = EncodedTable.of(settings, rows, context);
+    ForestChain forests =
+        ForestChain.fit(
+            Lesson.of(data.codec(), data.split()), VariableForest.Size.of(settings), context);
+    return new ForestModel(
+        new Snapshot(
+            name(),
+            settings,
+            data.codec().schema,
+            data.codec().toArrays().with(forests.toArrays())),
+        new TableRows(data.codec()),
+        forests);
+  }
+
+  @Override
+  protected Model model(Snapshot snapshot) {
+    return checked(
+        () -> {
+          TableCodec codec = TableCodec.restore(snapshot);
+          return new ForestModel(
+              snapshot, new TableRows(codec), ForestChain.restore(codec, snapshot));
+        });
+  }
+}

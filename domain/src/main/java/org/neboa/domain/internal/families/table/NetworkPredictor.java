@@ -1,0 +1,151 @@
+package org.neboa.domain.internal.families.table;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.frameworks.tabular.Predictor;
+import org.neboa.domain.internal.frameworks.tabular.RowBatches;
+import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+import org.neboa.domain.internal.math.Vectors;
+
+/** Runs the network on a batch as its variables become known, keeping the first layer's sums. */
+final class NetworkPredictor implements Predictor {
+  /** Batches are padded to one of two sizes, so that few programs are compiled. One row is not. */
+  private static final int SMALL_BATCH = 32;
+
+  /** A wide row is read this many inputs at a time, which bounds a program's memory. */
+  private static final int MOST_INPUTS = 1024;
+
+  private final TableNetwork network;
+  private final Named<Array> parameters;
+  private final Step read = (p, in) -> Step.Result.of("sums", sums(p, in));
+  private final Step predict = this::predict;
+
+  NetworkPredictor(TableNetwork network, Named<Array> parameters) {
+    this.network = network;
+    this.parameters = parameters;
+  }
+
+  @Override
+  public Batch start(double[][] cells, Engine engine) {
+    return new Rows(cells.length, engine);
+  }
+
+  private Tensor sums(Named<Tensor> p, Named<Tensor> in) {
+    Tensor before = in.has("sums") ? in.get("sums") : network.first.bias(p);
+    return in.get("inputs").matmul(network.first.weights(p).gather(in.get("which"))).plus(before);
+  }
+
+  private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
+    Tensor sums = sums(p, in);
+    return Step.Result.of("sums", sums)
+        .and("outputs", network.outputsAt(p, sums, in.get("wanted")));
+  }
+
+  /** Each length has a program, which keeps its buffers, so lengths go up in few steps. */
+  private static Array padded(int[] indices) {
+    int step = Math.max(8, Integer.highestOneBit(indices.length) / 2);
+    return Array.indices(Arrays.copyOf(indices, (indices.length + step - 1) / step * step));
+  }
+
+  private final class Rows implements Batch {
+    private final int count;
+    private final Engine engine;
+    private Named<Array> sums = Named.none();
+
+    /** The values that have been observed since the network last ran, by variable. */
+    private final Map<Integer, double[]> pending = new TreeMap<>();
+
+    private Rows(int count, Engine engine) {
+      this.count = count;
+      this.engine = engine;
+    }
+
+    @Override
+    public void observe(int variable, double[] values) {
+      pending.merge(
+          variable,
+          values,
+          (old, now) -> Vectors.of(count, r -> Double.isNaN(now[r]) ? old[r] : now[r]));
+    }
+
+    @Override
+    public IntFunction<Variable.Conditional> predict(int variable) {
+      if (pending.isEmpty()) {
+        observe(variable, Vectors.filled(count, Double.NaN));
+      }
+      int[] wanted = network.outputsOf(variable);
+      List<Integer> part = new ArrayList<>();
+      int inputs = 0;
+      for (int observed : pending.keySet()) {
+        int own = network.variables.get(observed).inputs();
+        if (inputs > 0 && inputs + own > MOST_INPUTS) {
+          sums = engine.run(parameters, read, sums.with(inputs(part)));
+          part.clear();
+          inputs = 0;
+        }
+        part.add(observed);
+        inputs += own;
+      }
+      Named<Array> results =
+          engine.run(parameters, predict, sums.with(inputs(part)).with("wanted", padded(wanted)));
+      pending.clear();
+      sums = results.only("sums"::equals);
+      Array outputs = results.get("outputs");
+      Array shifts = results.get("sums");
+      int shift = network.shiftOf(variable);
+      int K = network.components;
+      return r -> {
+        double[] own = new double[wanted.length];
+        for (int i = 0; i < own.length; i++) {
+          boolean isMean = shift >= 0 && i >= own.length - 2 * K && i < own.length - K;
+          own[i] =
+              outputs.get(r * outputs.shape().extent(1) + i)
+                  + (isMean ? shifts.get(r * shifts.shape().extent(1) + shift) : 0);
+        }
+        return network.variables.get(variable).given(own);
+      };
+    }
+
+    @Override
+    public boolean takesAnyOrder() {
+      return true;
+    }
+
+    private Named<Array> inputs(List<Integer> observed) {
+      IntFunction<IntStream> own =
+          v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]);
+      Array which = padded(observed.stream().flatMapToInt(own::apply).toArray());
+      int width = which.shape().size();
+      Shape shape =
+          Shape.of(count == 1 ? 1 : count <= SMALL_BATCH ? SMALL_BATCH : RowBatches.SIZE, width);
+      double[] inputs = new double[shape.size()];
+      int at = 0;
+      for (int v : observed) {
+        Variable variable = network.variables.get(v);
+        double[] values = requireNonNull(pending.get(v));
+        for (int r = 0; r < count; r++) {
+          if (!Double.isNaN(values[r])) {
+            variable.writeInputs(values[r], inputs, r * width + at);
+          }
+        }
+        at += variable.inputs();
+      }
+      Array known = Array.of(shape, inputs).cast(Parameter.precision(parameters, engine));
+      return Named.of("inputs", known).with("which", which);
+    }
+  }
+}

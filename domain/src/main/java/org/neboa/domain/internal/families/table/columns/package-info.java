@@ -1,8 +1,0 @@
-/**
- * How each column becomes the network's variables, and each variable's distribution given the
- * network's outputs.
- */
-@NullMarked
-package org.neboa.domain.internal.families.table.columns;
-
-import org.jspecify.annotations.NullMarked;

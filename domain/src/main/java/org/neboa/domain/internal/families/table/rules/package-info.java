@@ -1,5 +1,0 @@
-/** Rules that every training row obeys: finding them, and what each allows a cell to be. */
-@NullMarked
-package org.neboa.domain.internal.families.table.rules;
-
-import org.jspecify.annotations.NullMarked;

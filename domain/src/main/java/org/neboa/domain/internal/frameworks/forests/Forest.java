@@ -1,0 +1,209 @@
+package org.neboa.domain.internal.frameworks.forests;
+
+import java.util.Arrays;
+import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.frameworks.tabular.columns.Partition;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.MixtureWeights;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * The distribution of an outcome, given each tree's leaf. It backs off from the leaves to their
+ * ancestors, and from single bins to {@link Blocks} of them (Jelinek and Mercer 1980):
+ *
+ * <pre>
+ * P(o) = w_0 marginal(o) + sum over levels l and widths b of
+ *        w_lb mean over trees of [the share of node_l's rows in block_b(o)] x [o's share of that block]
+ * </pre>
+ */
+final class Forest {
+  /** The least rows of the node at each level, of which the first is the leaf. */
+  private static final int[] LEVELS = {0, 60, 500};
+
+  /** No level backs off across a split that gained this many nats, since its sides truly differ. */
+  private static final int[] BARRIERS = {0, 10, 25};
+
+  /** In normal scores. */
+  private static final double[] WIDTHS = {0, 0.08, 0.35};
+
+  private static final int PARTS = LEVELS.length * WIDTHS.length;
+  private static final int EM_ITERATIONS = 40;
+
+  /** A part with less weight is dropped, which saves time. */
+  private static final double LEAST_WEIGHT = 0.015;
+
+  private final Partition bins;
+  private final int outcomes;
+  final CountedTree[] trees;
+
+  /** For each level and width, and last for the marginal. */
+  private final double[] weights;
+
+  private final CategoricalSampler ofWeights;
+
+  /** By level or width, and then by tree. */
+  private final int[][][] ancestors;
+
+  private final Blocks[][] blocks;
+
+  /** Outcomes past the bins are equations. */
+  Forest(Partition bins, int outcomes, CountedTree[] trees, double[] weights) {
+    this.bins = bins;
+    this.outcomes = outcomes;
+    this.trees = trees;
+    this.weights = weights;
+    this.ofWeights = new CategoricalSampler(weights);
+    this.ancestors = new int[LEVELS.length][trees.length][];
+    for (int level : Vectors.range(LEVELS.length)) {
+      Arrays.setAll(ancestors[level], t -> trees[t].ancestors(LEVELS[level], BARRIERS[level]));
+    }
+    this.blocks = new Blocks[bins.isOrdered() ? WIDTHS.length : 1][trees.length];
+    Arrays.fill(blocks[0], new Blocks(bins, outcomes, 0, 0));
+    for (int b = 1; b < blocks.length; b++) {
+      double width = WIDTHS[b];
+      Arrays.setAll(blocks[b], t -> new Blocks(bins, outcomes, width, (double) t / trees.length));
+    }
+  }
+
+  /** The weights are the most probable, given some rows that the trees have not seen. */
+  static Forest weighted(
+      Partition bins,
+      int outcomes,
+      CountedTree[] trees,
+      int[][] leaves,
+      int[] outcomeOfRow,
+      int[] rows) {
+    Forest even = new Forest(bins, outcomes, trees, Vectors.filled(PARTS + 1, 1));
+    double[][] likelihoods = new double[PARTS + 1][rows.length];
+    for (int part = 0; part <= PARTS; part++) {
+      for (int i = 0; i < rows.length && even.has(part); i++) {
+        likelihoods[part][i] = even.probability(part, leaves, rows[i], outcomeOfRow[rows[i]]);
+      }
+    }
+    double[] prior = Vectors.of(PARTS + 1, part -> even.prior(part, rows.length));
+    double[] weights = MixtureWeights.fit(likelihoods, prior, EM_ITERATIONS);
+    Arrays.setAll(
+        weights, part -> part < PARTS && weights[part] < LEAST_WEIGHT ? 0 : weights[part]);
+    double total = Arrays.stream(weights).sum();
+
+    return new Forest(bins, outcomes, trees, Arrays.stream(weights).map(w -> w / total).toArray());
+  }
+
+  static Forest read(Packed.Reader in, Partition bins, int outcomes, int features) {
+    CountedTree[] trees =
+        Stream.generate(() -> CountedTree.read(in, features, outcomes))
+            .limit(Math.max(1, (int) in.nextNumber()))
+            .toArray(CountedTree[]::new);
+    double[] weights = in.next(PARTS + 1);
+    Forest forest = new Forest(bins, outcomes, trees, weights);
+    if (!(weights[PARTS] > 0)
+        || IntStream.range(0, PARTS)
+            .anyMatch(part -> weights[part] < 0 || (weights[part] > 0 && !forest.has(part)))) {
+      throw new IndexOutOfBoundsException("a forest's weights are no probabilities");
+    }
+    return forest;
+  }
+
+  void write(Packed.Writer out) {
+    out.add(trees.length);
+    Arrays.stream(trees).forEach(tree -> tree.write(out));
+    out.add(weights);
+  }
+
+  /** The leaves are given by tree, and then by row. */
+  double probability(int[][] leaves, int row, int outcome) {
+    double sum = 0;
+    for (int part = 0; part <= PARTS; part++) {
+      sum += weights[part] == 0 ? 0 : weights[part] * probability(part, leaves, row, outcome);
+    }
+    return sum;
+  }
+
+  /** The share of the trees in which a row belongs to a small group that stands apart. */
+  double rarity(int[][] leaves, int row) {
+    int[][] coarsest = ancestors[LEVELS.length - 1];
+    int rare = 0;
+    for (int t = 0; t < trees.length; t++) {
+      rare += trees[t].isRare(coarsest[t][leaves[t][row]]) ? 1 : 0;
+    }
+    return (double) rare / trees.length;
+  }
+
+  double[] probabilities(int[][] leaves, int row) {
+    double[] sums = new double[outcomes];
+    for (int bin = 0; bin < bins.count(); bin++) {
+      sums[bin] = weights[PARTS] * bins.mass(bin);
+    }
+    double[] ofBlock = new double[blocks.length > 1 ? outcomes : 0];
+    for (int b = 0; b < blocks.length; b++) {
+      for (int t = 0; t < trees.length; t++) {
+        Blocks own = blocks[b][t];
+        boolean used = false;
+        for (int level = 0; level < LEVELS.length; level++) {
+          double weight = weights[level * WIDTHS.length + b] / trees.length;
+          if (weight > 0) {
+            trees[t].addShares(
+                ancestors[level][t][leaves[t][row]], weight, own.from, b == 0 ? sums : ofBlock);
+            used = true;
+          }
+        }
+        if (used && b > 0) {
+          for (int o = 0; o < outcomes; o++) {
+            sums[o] += ofBlock[own.from[o]] * own.shares[o];
+          }
+          Arrays.fill(ofBlock, 0);
+        }
+      }
+    }
+    return sums;
+  }
+
+  int draw(int[][] leaves, int row, DoubleSupplier uniforms) {
+    int part = ofWeights.pick(uniforms.getAsDouble());
+    if (part == PARTS) {
+      return bins.binAt(uniforms.getAsDouble());
+    }
+    // The whole part picks a tree, and the fraction a row of its node.
+    double u = uniforms.getAsDouble() * trees.length;
+    int t = (int) u;
+    int outcome = trees[t].draw(ancestors[part / WIDTHS.length][t][leaves[t][row]], u - t);
+    Blocks own = blocks[part % WIDTHS.length][t];
+    if (own.to[outcome] - own.from[outcome] == 1) {
+      return outcome;
+    }
+    double below = bins.below(own.from[outcome]);
+    return bins.binAt(below + uniforms.getAsDouble() * (bins.below(own.to[outcome]) - below));
+  }
+
+  /**
+   * In rows. Likelihood alone would blur more than real rows bear, so the leaves get twice the rows
+   * that there are, and their single bins as many again.
+   */
+  private double prior(int part, int rows) {
+    if (part == PARTS) {
+      return 0.05;
+    }
+    double ofLeaves = 2.0 * rows / blocks.length + (part == 0 ? rows : 0) + 0.5;
+    return !has(part) ? 0 : part < WIDTHS.length ? ofLeaves : 0.1;
+  }
+
+  private boolean has(int part) {
+    return part == PARTS || part % WIDTHS.length < blocks.length;
+  }
+
+  private double probability(int part, int[][] leaves, int row, int outcome) {
+    if (part == PARTS) {
+      return outcome < bins.count() ? bins.mass(outcome) : 0;
+    }
+    double sum = 0;
+    for (int t = 0; t < trees.length; t++) {
+      Blocks own = blocks[part % WIDTHS.length][t];
+      int node = ancestors[part / WIDTHS.length][t][leaves[t][row]];
+      sum += trees[t].share(node, own.from[outcome], own.to[outcome]) * own.shares[outcome];
+    }
+    return sum / trees.length;
+  }
+}

@@ -1,0 +1,142 @@
+package org.neboa.domain.internal.frameworks.forests;
+
+import com.google.common.primitives.Ints;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.FitContext;
+import org.neboa.api.Progress;
+import org.neboa.api.Snapshot;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.frameworks.tabular.Predictor;
+import org.neboa.domain.internal.frameworks.tabular.TableCodec;
+import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * A Bayesian network in which each variable has a forest over all those before it. It predicts
+ * variables only in its own order.
+ */
+public record ForestChain(Sources sources, List<VariableForest> forests) implements Predictor {
+  private static final String ROWS = "forest_rows";
+
+  public static ForestChain fit(Lesson lesson, VariableForest.Size size, FitContext context) {
+    Sources sources = lesson.sources();
+    int[] inOrder = Arrays.stream(sources.codec.ownOrder).flatMap(sources::of).toArray();
+    BiFunction<Integer, Randomness, VariableForest> forest =
+        (v, own) ->
+            VariableForest.fit(
+                lesson, v, Arrays.copyOf(inOrder, Ints.indexOf(inOrder, v)), size, own);
+    return new ForestChain(
+        sources, grow(sources.codec.variables.size(), "Growing trees", context, forest));
+  }
+
+  /** Grows the trees of some columns side by side, each with its own random numbers. */
+  public static <T> List<T> grow(
+      int count, String what, FitContext context, BiFunction<Integer, Randomness, T> trees) {
+    Randomness randomness = Randomness.of(context.seed()).branch(what);
+    IntFunction<T> one =
+        i -> {
+          context.engine().checkCancelled();
+          return trees.apply(i, randomness.branch(i));
+        };
+    try (Progress.Task task = context.progress().begin(what, count)) {
+      return context
+          .engine()
+          .backend()
+          .sideBySide(count, one)
+          .peek(own -> task.advance(1))
+          .toList();
+    }
+  }
+
+  public static boolean isIn(Snapshot snapshot) {
+    return snapshot.arrays().has(ROWS);
+  }
+
+  public static ForestChain restore(TableCodec codec, Snapshot snapshot) {
+    Sources sources = new Sources(codec, (int) snapshot.array(ROWS, Shape.of(1)).get(0));
+    IntFunction<VariableForest> read =
+        v -> VariableForest.read(sources, v, new Packed.Reader(snapshot, "forest_" + v));
+    return new ForestChain(sources, Vectors.list(codec.variables.size(), read));
+  }
+
+  public Named<Array> toArrays() {
+    Map<String, Array> arrays = new LinkedHashMap<>(Map.of(ROWS, Array.vector(sources.learned)));
+    IntStream.range(0, forests.size())
+        .forEach(v -> arrays.put("forest_" + v, Packed.of(forests.get(v)::write)));
+    return Named.copyOf(arrays);
+  }
+
+  @Override
+  public Walk start(double[][] cells, Engine engine) {
+    return new Walk(sources.start(cells));
+  }
+
+  /** One batch. Where an earlier variable is missing, a typical value stands in for it. */
+  public final class Walk implements Batch {
+    private final Sources.Cells cells;
+    private final BitSet guessed = new BitSet();
+    private final int[] variables = sources.codec.variablesOf(sources.codec.ownOrder);
+    private int passed;
+    private int[][] leaves = {};
+
+    private Walk(Sources.Cells cells) {
+      this.cells = cells;
+    }
+
+    @Override
+    public void observe(int variable, double[] values) {
+      cells.observe(variable, values);
+    }
+
+    @Override
+    public IntFunction<Variable.Conditional> predict(int variable) {
+      for (int place = Ints.indexOf(variables, variable); passed < place; passed++) {
+        guess(variables[passed]);
+      }
+      return given(variable);
+    }
+
+    /**
+     * How much of the last prediction to take in a row, given the usual share. It is none if it
+     * rested on a stand-in, and nearly all in a small group that stands apart, which a smoother
+     * model would blur.
+     */
+    public double share(int variable, int row, double usual) {
+      return guessed.get(row)
+          ? 0
+          : usual + Math.max(0, 0.95 - usual) * forests.get(variable).forest().rarity(leaves, row);
+    }
+
+    private IntFunction<Variable.Conditional> given(int variable) {
+      int[][] own = forests.get(variable).leaves(cells);
+      leaves = own;
+      return r -> forests.get(variable).conditional(own, r, cells.rows[r]);
+    }
+
+    private void guess(int variable) {
+      int[] missing =
+          IntStream.range(0, cells.count).filter(r -> cells.isMissing(variable, r)).toArray();
+      if (missing.length > 0) {
+        IntFunction<Variable.Conditional> p = given(variable);
+        double[] values = Vectors.filled(cells.count, Double.NaN);
+        for (int r : missing) {
+          values[r] = p.apply(r).typical();
+          guessed.set(r);
+        }
+        cells.observe(variable, values);
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package org.neboa.domain.internal.frameworks.tabular;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+
+/** Gives each variable's distribution in a batch of rows, as their other variables become known. */
+public interface Predictor {
+  /**
+   * A batch in which no variable is known yet.
+   *
+   * @param cells extended rows, which the caller keeps up to date with the cells that it has
+   *     observed
+   */
+  Batch start(double[][] cells, Engine engine);
+
+  /** One batch. */
+  interface Batch {
+    /** Gives a variable's value in each row, or NaN where it stays as it was. */
+    void observe(int variable, double[] values);
+
+    /** A variable's distribution in each row, given all that has been observed. */
+    IntFunction<Variable.Conditional> predict(int variable);
+
+    /** Whether it can predict a variable from later ones too. */
+    default boolean takesAnyOrder() {
+      return false;
+    }
+
+    /** As {@link #predict}, but nothing is worked out for a variable that no row asks about. */
+    default IntFunction<Variable.Conditional> predictLazily(int variable) {
+      List<IntFunction<Variable.Conditional>> once = new ArrayList<>(1);
+      return r -> {
+        if (once.isEmpty()) {
+          once.add(predict(variable));
+        }
+        return once.get(0).apply(r);
+      };
+    }
+  }
+}

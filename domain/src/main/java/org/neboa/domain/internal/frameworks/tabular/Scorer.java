@@ -1,0 +1,176 @@
+package org.neboa.domain.internal.frameworks.tabular;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
+import org.neboa.domain.internal.frameworks.tabular.columns.CalendarField;
+import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
+import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * Scores a batch of extended rows, one column at a time. Where the rules restrict a cell to a set
+ * R, its distribution p is renormalised there, and keeps a millionth for the rows that break them:
+ *
+ * <pre>
+ * P(x) = (1 - BREACH) p(x) [x in R] / p(R) + BREACH p(x)
+ * </pre>
+ */
+public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
+  private static final double BREACH = 1e-6;
+
+  /** What is worked out for one variable's value in one row. */
+  @FunctionalInterface
+  private interface Term {
+    double of(Variable.Conditional p, Allowed possible, Allowed ruled, double value);
+  }
+
+  /** Each row's log-density: the sum over the table's own columns, given the indicators. */
+  double[] logDensities(double[][] rows, int[] order) {
+    return logProducts(rows, order, codec.schema.width());
+  }
+
+  /** The same with the indicators' own probability. The order may end after them. */
+  double[] logJoints(double[][] rows, int[] order) {
+    return logProducts(rows, order, codec.columns.size());
+  }
+
+  /** Each cell's log-probability given the earlier ones, by column and then by row. */
+  public double[][] logTerms(double[][] rows, int[] order) {
+    return terms(rows, order, codec.schema.width(), Scorer::logMass);
+  }
+
+  /** By how many nats each cell is less likely than the best value, given the earlier ones. */
+  public double[][] surprisesInOrder(double[][] rows, int[] order) {
+    return terms(rows, order, codec.schema.width(), Scorer::surprise);
+  }
+
+  private double[] logProducts(double[][] rows, int[] order, int given) {
+    double[][] terms = terms(rows, order, given, Scorer::logMass);
+    double[] sums = new double[rows.length];
+    for (int column : order) {
+      for (int r = 0; column < given && r < rows.length; r++) {
+        sums[r] += terms[column][r] + logUnits(codec.columns.get(column), rows[r]);
+      }
+    }
+    return sums;
+  }
+
+  /** Columns from the index {@code given} on are only observed. */
+  private double[][] terms(double[][] rows, int[] order, int given, Term term) {
+    double[][] terms = new double[given][];
+    double[][] seen = new double[rows.length][];
+    Arrays.setAll(seen, r -> Vectors.filled(rows[r].length, Double.NaN));
+    Predictor.Batch batch = predictor.start(seen, engine);
+    for (int column : order) {
+      if (column < given) {
+        terms[column] = visit(codec.columns.get(column), rows, seen, batch, term);
+      } else {
+        batch.observe(codec.firstVariable(column), Vectors.of(rows.length, r -> rows[r][column]));
+      }
+      for (int r = 0; r < rows.length; r++) {
+        seen[r][column] = rows[r][column];
+      }
+    }
+    return terms;
+  }
+
+  /** By how many nats each row's cell in a column is less likely than the best, given the rest. */
+  public double[] surprises(double[][] rows, int column) {
+    double[][] others = RowBatches.copies(rows);
+    Arrays.stream(others).forEach(row -> row[column] = Double.NaN);
+    Predictor.Batch network = predictor.start(others, engine);
+    codec.observe(others, network::observe);
+    return visit(codec.columns.get(column), rows, others, network, Scorer::surprise);
+  }
+
+  /** The sum of a term over a column's variables, in each row. The network then knows it. */
+  private double[] visit(
+      ColumnCodec column, double[][] rows, double[][] seen, Predictor.Batch network, Term term) {
+    double[] steps = Arrays.stream(rows).mapToDouble(column::encode).toArray();
+    double[] terms = new double[rows.length];
+    Period[] periods = Collections.nCopies(rows.length, Period.ALL).toArray(Period[]::new);
+    boolean[] broken = new boolean[rows.length];
+    for (int i = 0; i < column.fields().size(); i++) {
+      CalendarField field = column.fields().get(i);
+      int variable = codec.firstVariable(column.column()) + i;
+      double[] values = Arrays.stream(steps).map(field::of).toArray();
+      IntFunction<Variable.Conditional> predicted = network.predict(variable);
+      for (int r = 0; r < rows.length; r++) {
+        if (!Double.isNaN(values[r])) {
+          Variable.Conditional p = predicted.apply(r);
+          Allowed possible = periods[r].valuesOf(field, Allowed.ANY);
+          Allowed ruled = possible;
+          if (!broken[r]) {
+            Allowed cells = codec.required(column.column(), seen[r]);
+            ruled = periods[r].valuesOf(field, column.encode(cells, rows[r]));
+          }
+          terms[r] += term.of(p, possible, ruled, values[r]);
+          broken[r] |= !ruled.contains(values[r]);
+          periods[r] = periods[r].within(field, values[r]);
+        }
+      }
+      network.observe(variable, values);
+    }
+    return terms;
+  }
+
+  /** Turns a cell's probability into a density. A cell whose offset is blank is scored alone. */
+  private static double logUnits(ColumnCodec column, double[] row) {
+    double cell = row[column.column()];
+    return Double.isNaN(cell)
+        ? 0
+        : Double.isNaN(column.encode(row))
+            ? column.logDensityAlone(cell)
+            : column.rounding().logJacobian();
+  }
+
+  private static double logMass(
+      Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+    return ruled.equals(Allowed.ANY)
+        ? Math.min(0, p.logMass(value))
+        : restricted(p, p::logMass, possible, ruled).applyAsDouble(value);
+  }
+
+  /**
+   * Numbers are compared together with their close neighbours. Otherwise every value of a finely
+   * divided column would be a great surprise beside one that has a mass of its own.
+   */
+  private static double surprise(
+      Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+    DoubleUnaryOperator logMass = restricted(p, p::logMassNear, possible, ruled);
+    double own = logMass.applyAsDouble(value);
+    return DoubleStream.concat(p.modes(), DoubleStream.of(ruled.low()).filter(Double::isFinite))
+            .filter(possible::contains)
+            .map(logMass)
+            .reduce(own, Math::max)
+        - own;
+  }
+
+  private static DoubleUnaryOperator restricted(
+      Variable.Conditional p, DoubleUnaryOperator logMass, Allowed possible, Allowed ruled) {
+    double logPossible = possible.equals(Allowed.ANY) ? 0 : Math.log(p.mass(possible));
+    double logRuled =
+        ruled.equals(possible)
+            ? logPossible
+            : ruled.isOneValue() ? Double.NEGATIVE_INFINITY : Math.log(p.mass(ruled));
+    return value -> {
+      double own = logMass.applyAsDouble(value);
+      // A set's mass is a difference, which rounding may take below that of one of its members.
+      double free = own - Math.max(own, logPossible);
+      if (ruled.equals(possible)) {
+        return free;
+      }
+      double obeying =
+          ruled.contains(value)
+              ? Math.log1p(-BREACH) + own - Math.max(own, logRuled)
+              : Double.NEGATIVE_INFINITY;
+      return LogSpace.add(obeying, Math.log(BREACH) + free);
+    };
+  }
+}

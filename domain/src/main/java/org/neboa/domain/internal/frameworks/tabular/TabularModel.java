@@ -1,0 +1,62 @@
+package org.neboa.domain.internal.frameworks.tabular;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.neboa.api.Conditioner;
+import org.neboa.api.Explainer;
+import org.neboa.api.Findings;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
+
+/** What the models of a {@link TabularFamily} answer alike. */
+public interface TabularModel
+    extends TakesAnyBlanks, Explainer, Conditioner, Conditioning.Chooser, Findings {
+  TableRows rows();
+
+  @Override
+  default boolean scoresUnseenLabels() {
+    return true;
+  }
+
+  @Override
+  default Set<String> informativeBlanks() {
+    return rows().informativeBlanks();
+  }
+
+  @Override
+  default List<String> findings() {
+    return rows().codec.findings();
+  }
+
+  @Override
+  default List<String> rules() {
+    return rows().codec.spelledRules();
+  }
+
+  /** {@link #surprises}, from what gives those of a batch of extended rows by column. */
+  default Array surprisesByBatch(Table given, Engine engine, UnaryOperator<double[][]> byColumn) {
+    Split.requireRows(given, 1, "explaining");
+    double[][] rows = rows().extended(given);
+    int width = schema().width();
+    return Array.of(
+        Shape.of(rows.length, width),
+        RowBatches.numbers(
+            rows,
+            engine,
+            new Progress.Task() {},
+            batch -> {
+              double[][] columns = byColumn.apply(batch);
+              return IntStream.range(0, batch.length * width)
+                  .mapToDouble(cell -> columns[cell % width][cell / width])
+                  .toArray();
+            }));
+  }
+}

@@ -1,0 +1,95 @@
+package org.neboa.domain.internal.frameworks.tabular.columns;
+
+import java.util.Arrays;
+import org.hipparchus.special.Erf;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * Warps a column of integers so that it is standard normal by itself. Each integer becomes the
+ * interval of normal scores that has its {@link Marginal} probability, so the log-Jacobian is
+ * accounted for by integrating over that interval.
+ */
+public final class NormalScores {
+  /** Stands for infinity at both ends of the range. */
+  public static final double FAR = 1000;
+
+  private static final int INDEXED_QUANTILES = 256;
+
+  /** Below this probability, the difference of an interval's ends would lose its digits. */
+  private static final double NARROW = 1e-7;
+
+  /**
+   * An integer's interval of scores.
+   *
+   * @param quantile the share of the column that lies below the interval's middle
+   * @param middle the score of that quantile
+   */
+  public record Cell(
+      double low, double high, double width, double mass, double quantile, double middle) {}
+
+  /** Scores are tabulated this far to each side, with this many steps to a unit. */
+  private static final int REACH = 6;
+
+  private static final int STEPS = 1024;
+
+  private final Marginal marginal;
+
+  /** Empty until it is first needed. */
+  private double[] tabulated = {};
+
+  private final double[] quantiles = new double[INDEXED_QUANTILES + 1];
+
+  public NormalScores(Marginal marginal) {
+    this.marginal = marginal;
+    Arrays.setAll(
+        quantiles,
+        i -> marginal.integerAt((double) i / INDEXED_QUANTILES, marginal.low(), marginal.high()));
+  }
+
+  public Cell cell(double k) {
+    double below = marginal.below(k);
+    double mass = marginal.mass(k);
+    double low = start(k, below);
+    double middle = score(below + mass / 2);
+    double width =
+        mass < NARROW ? mass * Math.sqrt(2 * Math.PI) * Math.exp(middle * middle / 2) : 0;
+    double high = k >= marginal.high() ? FAR : score(below + mass);
+    boolean atAnEnd = k <= marginal.low() || k >= marginal.high();
+    return new Cell(
+        low, high, mass < NARROW && !atAnEnd ? width : high - low, mass, below + mass / 2, middle);
+  }
+
+  /** The score at which the interval of k starts. */
+  public double start(double k) {
+    return start(k, marginal.below(k));
+  }
+
+  /** As {@link #integerAt}, for the nearest of some tabulated scores, which is far quicker. */
+  public double integerNear(double z) {
+    int at = (int) Math.round((Math.max(-REACH, Math.min(REACH, z)) + REACH) * STEPS);
+    return tabulated()[at];
+  }
+
+  /** The integer whose interval holds a score. */
+  public double integerAt(double z) {
+    double quantile =
+        Math.abs(z) > 9 ? Math.max(0, Math.signum(z)) : Erf.erfc(-z / Math.sqrt(2)) / 2;
+    int index = Math.min(INDEXED_QUANTILES - 1, (int) (quantile * INDEXED_QUANTILES));
+    return marginal.integerAt(quantile, quantiles[index], quantiles[index + 1]);
+  }
+
+  private synchronized double[] tabulated() {
+    if (tabulated.length == 0) {
+      tabulated = Vectors.of(2 * REACH * STEPS + 1, i -> integerAt((double) i / STEPS - REACH));
+    }
+    return tabulated;
+  }
+
+  private double start(double k, double below) {
+    return k <= marginal.low() ? -FAR : k > marginal.high() ? FAR : score(below);
+  }
+
+  static double score(double quantile) {
+    return Math.sqrt(2) * Erf.erfInv(2 * Math.max(1e-15, Math.min(1 - 1e-15, quantile)) - 1);
+  }
+}

@@ -1,0 +1,139 @@
+package org.neboa.domain.internal.frameworks.tabular.columns;
+
+import java.util.Arrays;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.LogSpace;
+
+/**
+ * A {@link NumberVariable}'s distribution in one row. The network's outputs are the tokens' logits,
+ * and then the logistics' logits, means and log-scales.
+ */
+final class NumberConditional implements NumberVariable.Distribution {
+  /** A logistic that has all the weight is stood for by about this many evenly spaced quantiles. */
+  private static final int POINTS = 256;
+
+  private final NumberVariable variable;
+  private final double[] ofToken;
+  private final double[] weights;
+  private final double[] means;
+  private final double[] scales;
+
+  NumberConditional(NumberVariable variable, double[] outputs) {
+    int tokens = variable.tokens();
+    int K = (outputs.length - tokens) / 3;
+    this.variable = variable;
+    this.ofToken = Variable.softmax(outputs, 0, tokens);
+    this.weights = Variable.softmax(outputs, tokens, tokens + K);
+    this.means = Arrays.copyOfRange(outputs, tokens + K, tokens + 2 * K);
+    this.scales = new double[K];
+    for (int c = 0; c < K; c++) {
+      weights[c] *= ofToken[tokens - 1];
+      scales[c] =
+          Math.exp(NumberVariable.LOG_FLOOR)
+              + Math.exp(Math.min(NumberVariable.LARGEST_LOG_SCALE, outputs[tokens + 2 * K + c]));
+    }
+  }
+
+  @Override
+  public double logMass(double k) {
+    if (!variable.inRange(k)) {
+      return variable.logTail(k);
+    }
+    NormalScores.Cell cell = variable.cell(k);
+    int token = Arrays.binarySearch(variable.frequent, k);
+    double logMass = token < 0 ? Double.NEGATIVE_INFINITY : Math.log(ofToken[token]);
+    for (int c = 0; c < weights.length; c++) {
+      double interval =
+          -LogSpace.add(0, (means[c] - cell.high()) / scales[c])
+              - LogSpace.add(0, (cell.low() - means[c]) / scales[c])
+              + Math.log(-Math.expm1(-cell.width() / scales[c]));
+      logMass = LogSpace.add(logMass, Math.log(weights[c]) + interval);
+    }
+    return logMass + Math.log(variable.inside());
+  }
+
+  @Override
+  public NumberVariable variable() {
+    return variable;
+  }
+
+  @Override
+  public double share(Allowed values) {
+    return values.low() > values.high() ? 0 : Arrays.stream(new Within(values).masses).sum();
+  }
+
+  @Override
+  public void forEachPoint(Allowed values, Variable.PointVisitor visitor) {
+    Within within = new Within(values);
+    double total = Arrays.stream(within.masses).sum();
+    int tokens = variable.frequent.length;
+    for (int i = 0; i < tokens; i++) {
+      if (within.masses[i] > 0) {
+        visitor.visit(variable.frequent[i], within.masses[i]);
+      }
+    }
+    for (int c = 0; c < weights.length && total > 0; c++) {
+      double mass = within.masses[tokens + c];
+      int points = (int) Math.ceil(POINTS * Math.sqrt(mass / total));
+      double from = below(within.from, c);
+      double step = (below(within.to, c) - from) / points;
+      for (int i = 0; i < points; i++) {
+        double u = from + (i + 0.5) * step;
+        double k = variable.scores.integerNear(means[c] + scales[c] * Math.log(u / (1 - u)));
+        visitor.visit(Math.max(values.low(), Math.min(values.high(), k)), mass / points);
+      }
+    }
+  }
+
+  @Override
+  public double draw(Allowed values, DoubleSupplier uniforms) {
+    Within within = new Within(values);
+    CategoricalSampler sampler = new CategoricalSampler(within.masses);
+    if (!(sampler.total() > 0)) {
+      return Double.NaN;
+    }
+    int c = sampler.pick(uniforms.getAsDouble()) - variable.frequent.length;
+    if (c < 0) {
+      return variable.frequent[c + variable.frequent.length];
+    }
+    double from = below(within.from, c);
+    double u = from + uniforms.getAsDouble() * (below(within.to, c) - from);
+    double k = variable.scores.integerAt(means[c] + scales[c] * Math.log(u / (1 - u)));
+    return Math.max(values.low(), Math.min(values.high(), k));
+  }
+
+  @Override
+  public DoubleStream modes() {
+    return DoubleStream.concat(
+        Arrays.stream(variable.frequent), Arrays.stream(means).map(variable.scores::integerAt));
+  }
+
+  /** A logistic's distribution function. */
+  private double below(double z, int c) {
+    return Math.abs(z) == NormalScores.FAR
+        ? Math.max(0, Math.signum(z))
+        : 1 / (1 + Math.exp((means[c] - z) / scales[c]));
+  }
+
+  /** The mass that each frequent value, and then each logistic, has in an interval of integers. */
+  private final class Within {
+    final double from;
+    final double to;
+    final double[] masses;
+
+    Within(Allowed values) {
+      double[] frequent = variable.frequent;
+      this.from = variable.scores.start(values.low());
+      this.to = variable.scores.start(values.high() + 1);
+      this.masses = new double[frequent.length + weights.length];
+      for (int i = 0; i < frequent.length; i++) {
+        masses[i] = frequent[i] >= values.low() && frequent[i] <= values.high() ? ofToken[i] : 0;
+      }
+      for (int c = 0; c < weights.length; c++) {
+        masses[frequent.length + c] = weights[c] * Math.max(0, below(to, c) - below(from, c));
+      }
+    }
+  }
+}
