@@ -3,6 +3,13 @@ package org.neboa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.neboa.MadeRows.body;
+import static org.neboa.MadeRows.numbers;
+import static org.neboa.MadeRows.share;
+import static org.neboa.MadeRows.text;
+import static org.neboa.MadeRows.texts;
+import static org.neboa.MadeRows.time;
+import static org.neboa.MadeRows.without;
 
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +19,6 @@ import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -93,7 +99,7 @@ class FormulasTest {
   @ParameterizedTest
   @ValueSource(strings = {"table", "forest"})
   void aRoundedRatioHoldsInSamplesAndFills(String family) {
-    Table rows = read("height,weight,bmi", 600, FormulasTest::body);
+    Table rows = read("height,weight,bmi", 600, MadeRows::body);
     FittedModel model = neboa.fit(family, rows);
     Predicate<double[]> obeys = row -> Math.abs(row[2] - row[1] / Math.pow(row[0] / 100, 2)) < 0.1;
 
@@ -376,51 +382,11 @@ class FormulasTest {
         "1 < 2|names no column"
       })
   void aBadRuleIsRefusedWithItsReason(String rule, String reason) {
-    Table rows = read("height,weight,bmi", 50, FormulasTest::body);
+    Table rows = read("height,weight,bmi", 50, MadeRows::body);
 
     assertThatThrownBy(() -> neboa.fit("forest", Settings.of("rule", rule), rows))
         .isInstanceOf(InputException.class)
         .hasMessageContaining(reason);
-  }
-
-  private static String body(Random random) {
-    int height = (int) (170 + 9 * random.nextGaussian());
-    double weight = Math.rint(10 * (height - 98 + 10 * random.nextGaussian())) / 10;
-    return text("%d,%.1f,%.1f", height, weight, weight / Math.pow(height / 100.0, 2));
-  }
-
-  private static LocalDateTime time(Random random) {
-    return LocalDateTime.of(2022, 1, 1, 6, 0)
-        .plusDays(random.nextInt(730))
-        .plusMinutes(random.nextInt(900));
-  }
-
-  private static String text(String format, Object... values) {
-    return String.format(Locale.ROOT, format, values);
-  }
-
-  private static double share(List<double[]> rows, Predicate<double[]> test) {
-    return (double) rows.stream().filter(test).count() / rows.size();
-  }
-
-  private static List<double[]> numbers(Table table) {
-    return IntStream.range(0, table.rows()).mapToObj(table::row).toList();
-  }
-
-  private static List<List<String>> texts(Table table) {
-    return numbers(table).stream()
-        .map(
-            row ->
-                IntStream.range(0, row.length)
-                    .mapToObj(i -> table.schema().spell(i, row[i]))
-                    .toList())
-        .toList();
-  }
-
-  private static Table without(Table table, int... columns) {
-    List<double[]> rows = numbers(table);
-    rows.forEach(row -> Arrays.stream(columns).forEach(i -> row[i] = Double.NaN));
-    return Table.of(table.schema(), rows.toArray(double[][]::new));
   }
 
   private Table read(String header, int count, Function<Random, String> line) {

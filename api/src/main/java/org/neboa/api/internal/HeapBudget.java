@@ -20,8 +20,13 @@ public final class HeapBudget {
   public static void require(double bytes, String what) {
     long heap = Runtime.getRuntime().maxMemory();
     if (bytes > USABLE * heap) {
-      String format = "%s would need about %,.0f MB, but Java's heap (-Xmx) has %,d MB";
-      String problem = String.format(Locale.ROOT, format, what, bytes / 1e6, heap / 1_000_000);
+      String problem =
+          String.format(
+              Locale.ROOT,
+              "%s would need about %,.0f MB, but Java's heap (-Xmx) has %,d MB",
+              what,
+              bytes / 1e6,
+              heap / 1_000_000);
       throw new TooSmallException(problem);
     }
   }

@@ -10,7 +10,6 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
-import org.neboa.api.Column.Type;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.Spelling.Marks;
@@ -55,7 +54,7 @@ final class NumberColumns {
   }
 
   /** Reads a column as its given type, or else as the narrowest type that holds it. */
-  ParsedColumn read(TextColumn text, Optional<Type> given) {
+  ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
     return read(text, text.name(), given, Optional.empty(), "give another --type");
   }
 
@@ -67,7 +66,11 @@ final class NumberColumns {
   }
 
   private ParsedColumn read(
-      TextColumn text, String name, Optional<Type> given, Optional<Marks> model, String advice) {
+      TextColumn text,
+      String name,
+      Optional<Column.Type> given,
+      Optional<Marks> model,
+      String advice) {
     char decimal = marks.of(text);
     ToDoubleFunction<DistinctCell> written = cell -> cell.number.value(decimal);
     BlankCodes.apply(text, blanks, written);
@@ -93,12 +96,12 @@ final class NumberColumns {
     }
     String shown = marks.shown(text).map(String::valueOf).orElse("");
     ToDoubleFunction<DistinctCell> number = cell -> scale.read(written.applyAsDouble(cell));
-    Type narrowest = Type.holding(text.filled().mapToDouble(number));
-    Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Type.REAL)));
+    Column.Type narrowest = Column.Type.holding(text.filled().mapToDouble(number));
+    Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
     Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
-    if (threshold.isPresent() && given.orElse(Type.BINARY) == Type.BINARY) {
+    if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
       thresholded |= !text.isEmpty();
-      hasGreyLevels |= narrowest != Type.BINARY;
+      hasGreyLevels |= narrowest != Column.Type.BINARY;
       values = mapped(values, value -> value >= threshold.getAsDouble() ? 1 : 0);
       return new ParsedColumn(text, Column.binary(name), values, decimal, shown, scale, null);
     }

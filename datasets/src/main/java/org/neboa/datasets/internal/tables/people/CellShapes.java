@@ -74,7 +74,10 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
     tests.put(Personal.KEY, () -> most(NATIONAL_ID) || areHandles());
     tests.put(Personal.PHONE, this::arePhones);
     tests.put(Personal.ADDRESS, this::areAddresses);
-    return tests.keySet().stream().filter(kind -> tests.get(kind).getAsBoolean()).findFirst();
+    return tests.entrySet().stream()
+        .filter(test -> test.getValue().getAsBoolean())
+        .map(Map.Entry::getKey)
+        .findFirst();
   }
 
   private Optional<Personal> byHeader() {

@@ -28,9 +28,9 @@ import org.neboa.domain.internal.frameworks.tabular.WithEquations;
 import org.neboa.domain.internal.math.CategoricalSampler;
 
 /**
- * A fitted {@code forest}. It scores and samples in its own order. Any other question is answered
- * by likelihood weighting (Fung and Chang 1989): the unknown cells are drawn in that order, and
- * each draw is weighted by the density of the cells that were not free.
+ * A fitted model of {@link ForestFamily}. It scores and samples in its own order. Any other
+ * question is answered by likelihood weighting (Fung and Chang 1989): the unknown cells are drawn
+ * in that order, and each draw is weighted by the density of the cells that were not free.
  */
 record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) implements TabularModel {
 

@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.families.table;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -61,7 +60,7 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     List<List<WeightedValues>> first = new ArrayList<>();
     for (int column : order) {
       first.add(byNetwork(rows, open(rows, column), column, seed));
-      fill(guessed, column, open(rows, column), Iterables.getLast(first));
+      fill(guessed, column, open(rows, column), first.get(first.size() - 1));
     }
     for (int i = 0; i < order.length; i++) {
       int column = order[i];

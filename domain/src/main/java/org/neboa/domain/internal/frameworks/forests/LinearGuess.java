@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.frameworks.forests;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,7 +56,7 @@ record LinearGuess(
   private static LinearGuess fit(int[] terms, List<double[]> x, double[] y, boolean isLog) {
     List<Regression.Fit> path = new ArrayList<>(List.of(Regression.Fit.NONE));
     path.addAll(Regression.path(y, x, LEAST_EVIDENCE));
-    Regression.Fit last = Iterables.getLast(path);
+    Regression.Fit last = path.get(path.size() - 1);
     int[] kept = last.terms();
     return new LinearGuess(
         Vectors.ints(kept.length, i -> terms[kept[i]]),

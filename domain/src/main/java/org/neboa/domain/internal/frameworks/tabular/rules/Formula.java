@@ -12,6 +12,7 @@ import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
  * Arithmetic on a row's cells. Where some are unknown, it still gives bounds on its value, and from
  * bounds on its value it gives bounds on a cell (Benhamou, Goualard, Granvilliers and Puget 1999).
  */
+@SuppressWarnings("EnumOrdinal") // Saved models hold them, and their fixture guards the order.
 public final class Formula {
   private static final int DEEPEST = 400;
 
