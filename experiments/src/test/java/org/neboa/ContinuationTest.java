@@ -1,4 +1,5 @@
 package org.neboa;
+import org.neboa.api.Explainer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,7 +49,7 @@ class ContinuationTest {
     "rnade,reals,order,random",
     "flow,reals,hidden,8",
     "deep-nade,mixed,hidden,16",
-    "table,mixed,hidden,16"
+"table,mixed,hidden,16"
   })
   void trainingStartsAtTheOldModel(String name, String columns, String setting, String value) {
     Family family = NEBOA.family(name);
@@ -61,8 +62,9 @@ class ContinuationTest {
             .estimator(old.snapshot().settings().with("learning-rate", 1e-12))
             .fit(rows.head(60), new FitContext(NEBOA.engine(), 2).withStart(old.snapshot()));
 
-    assertThat(next.score(rows, NEBOA.engine()).logDensities())
-        .containsExactly(old.score(rows, NEBOA.engine()).logDensities(), within(1e-4));
+    // A table's trees are grown afresh, and its surprises are its network's alone.
+Function<Model, double[]> figures = model -> name.equals("table") ? ((Explainer) model).surprises(rows, NEBOA.engine()).toDoubles() : model.score(rows, NEBOA.engine()).logDensities();
+assertThat(figures.apply(next)).containsExactly(figures.apply(old), within(1e-4));
   }
 
   @ParameterizedTest

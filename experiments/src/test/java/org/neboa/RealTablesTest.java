@@ -57,14 +57,15 @@ class RealTablesTest {
   }
 
   @Test
-  void blanksFallWhereTheyDidAndAreStillFilled() {
+  void blanksFallWhereTheyDidAndOnlyThoseThatARuleExplainsStay() {
     int free = drawn.schema().columns().get(4).labels().indexOf("free");
 
     assertThat(IntStream.range(0, 3000))
         .allMatch(r -> Double.isNaN(drawn.get(r, 5)) == (drawn.get(r, 4) == free));
     assertThat(model.score(drawn).kind()).isEqualTo(Kind.EXACT);
     for (FittedModel.Fill how : FittedModel.Fill.values()) {
-      assertThat(model.impute(rows.head(30), how).hasBlanks()).isFalse();
+      Table filled = model.impute(rows.head(30), how);
+assertThat(IntStream.range(0, 30)).allMatch(r -> Double.isNaN(filled.get(r, 5)) == (filled.get(r, 4) == free));
     }
   }
 

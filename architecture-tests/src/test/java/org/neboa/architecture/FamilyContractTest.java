@@ -143,9 +143,12 @@ class FamilyContractTest {
           "deep-nade",
           List.of(GENTLE.with("components", 2).with("orderings", 2).with("unobserved-floor", 0.5)));
 
-  /** Samples keep to the training range, so they match the density only if it does too. */
+  /** Samples keep to the training range, so they match the density only if it does too. Fills are
+ * the network's alone, so it must learn what the trees do. */
   private static final Settings CLOSED =
-      GENTLE.with("components", 2).with("layers", 1).with("unseen", false);
+      GENTLE.with("components", 2).with("layers", 1).with("unseen", false).with("epochs", 40);
+
+private static final List<Settings> FORESTS = List.of(Settings.of("unseen", false).with("trees", 3));
 
   private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
       Map.of(
@@ -154,9 +157,9 @@ class FamilyContractTest {
           ColumnTypes.asStates(NumberTables.mixed(100, 2).selectColumns(0, 1), "latent-tree"),
           Map.of("latent-tree", List.of(BRIEF)),
           NumberTables.mixed(200, 1).selectColumns(0, 1),
-          Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3))),
+          Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3)), "forest", FORESTS),
           BitTables.chain(100, 4, 0.8, 1),
-          Map.of("table", List.of(CLOSED.with("layers", 2))),
+          Map.of("table", List.of(CLOSED.with("layers", 2)), "forest", FORESTS),
           BitTables.chain(100, 6, 0.8, 1),
           Map.of(
               "conv-nade",
@@ -164,7 +167,7 @@ class FamilyContractTest {
                   NARROW.with("width", 3).with("layers", 2).with("dropout", 0.2),
                   NARROW.with("layers", 1).with("running-sum", false).with("order", "random"))),
           roundedToTheGrid(),
-          Map.of("table", List.of(CLOSED)),
+          Map.of("table", List.of(CLOSED), "forest", FORESTS),
           DATA,
           ON_BITS,
           REALS,

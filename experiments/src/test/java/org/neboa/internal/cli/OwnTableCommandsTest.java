@@ -157,7 +157,7 @@ class OwnTableCommandsTest {
     JsonNode ranking = new ObjectMapper().readTree(run.succeeded()).get("ranking");
     assertThat(ranking.findValuesAsText("family"))
         .containsExactlyInAnyOrder(
-            "histogram", "kde", "gmm", "rnade", "deep-nade", "table", "flow");
+            "histogram", "kde", "gmm", "rnade", "deep-nade", "table", "flow", "forest");
     assertThat(ranking.findValuesAsText("rows")).containsOnly("40");
     assertThat(
             ranking.findValues("mean_log_density").stream()
@@ -224,7 +224,7 @@ class OwnTableCommandsTest {
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --type price=integer | line 2, column 4 ('price')",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --type n=int | did you mean 'integer'?",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --model gmm | line 2, column 2 ('size')",
-        "fit --data ~/orders.csv --out ~/x.neboa --ignore id --ignore size --model kde | for this: bayes-net, bernoulli-mixture, deep-nade, gmm",
+        "fit --data ~/orders.csv --out ~/x.neboa --ignore id --ignore size --model kde | for this: bayes-net, bernoulli-mixture, deep-nade, forest, gmm",
         "fit --data ~/pairs.csv --out ~/x.neboa --model kde --weights n | unknown setting 'weights'",
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | visible=gaussian",
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | without --set visible=gaussian",

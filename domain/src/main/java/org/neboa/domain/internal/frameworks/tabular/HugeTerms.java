@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.tabular;
+import com.google.common.primitives.Ints;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ final class HugeTerms {
 
   private final TableCodec codec;
 
-  /** The columns of each sum, with its total. */
+  /** The columns of each sum or other equation, with its total. */
   private final List<int[]> sums = new ArrayList<>();
 
   private final double[] limits;
@@ -23,16 +24,13 @@ final class HugeTerms {
   HugeTerms(TableCodec codec) {
     this.codec = codec;
     this.limits = Vectors.filled(codec.schema.width(), Double.POSITIVE_INFINITY);
-    for (ColumnCodec total : codec.columns) {
-      if (!total.offset().equals(Offset.NONE)) {
-        int[] sum = codec.withTerms(total.column()).toArray();
-        sums.add(sum);
-        DoubleStream steps =
-            Arrays.stream(sum).mapToDouble(i -> codec.columns.get(i).rounding().value(1));
-        double limit = MOST_STEPS * steps.reduce(1, Math::min);
-        Arrays.stream(sum).forEach(i -> limits[i] = Math.min(limits[i], limit));
-      }
-    }
+    codec.columns.stream().filter(total -> !total.offset().equals(Offset.NONE)).forEach(total -> sums.add(codec.withTerms(total.column()).toArray()));
+codec.equations.forEach(equation -> sums.add(Ints.toArray(equation.columns())));
+for (int[] sum : sums) {
+DoubleStream steps = Arrays.stream(sum).mapToDouble(i -> codec.columns.get(i).rounding().value(1));
+double limit = MOST_STEPS * steps.reduce(1, Math::min);
+Arrays.stream(sum).forEach(i -> limits[i] = Math.min(limits[i], limit));
+}
   }
 
   /** Such a cell scores as the largest that can be added, which is unlikely enough. */
