@@ -1,5 +1,4 @@
 package org.neboa;
-import org.neboa.api.Explainer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.Column;
+import org.neboa.api.Explainer;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -49,7 +49,7 @@ class ContinuationTest {
     "rnade,reals,order,random",
     "flow,reals,hidden,8",
     "deep-nade,mixed,hidden,16",
-"table,mixed,hidden,16"
+    "table,mixed,hidden,16"
   })
   void trainingStartsAtTheOldModel(String name, String columns, String setting, String value) {
     Family family = NEBOA.family(name);
@@ -63,8 +63,12 @@ class ContinuationTest {
             .fit(rows.head(60), new FitContext(NEBOA.engine(), 2).withStart(old.snapshot()));
 
     // A table's trees are grown afresh, and its surprises are its network's alone.
-Function<Model, double[]> figures = model -> name.equals("table") ? ((Explainer) model).surprises(rows, NEBOA.engine()).toDoubles() : model.score(rows, NEBOA.engine()).logDensities();
-assertThat(figures.apply(next)).containsExactly(figures.apply(old), within(1e-4));
+    Function<Model, double[]> figures =
+        model ->
+            name.equals("table")
+                ? ((Explainer) model).surprises(rows, NEBOA.engine()).toDoubles()
+                : model.score(rows, NEBOA.engine()).logDensities();
+    assertThat(figures.apply(next)).containsExactly(figures.apply(old), within(1e-4));
   }
 
   @ParameterizedTest

@@ -67,7 +67,8 @@ class FormulasTest {
   void oneHotFlagsAndSharesKeepTheirTotals(String family) {
     Table rows =
         read(
-            "a,b,c,d,e,f,g,h,p,q,r,s", 1500,
+            "a,b,c,d,e,f,g,h,p,q,r,s",
+            1500,
             random -> {
               int hot = random.nextInt(8);
               int[] cuts = random.ints(3, 0, 101).sorted().toArray();

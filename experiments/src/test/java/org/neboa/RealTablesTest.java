@@ -65,7 +65,8 @@ class RealTablesTest {
     assertThat(model.score(drawn).kind()).isEqualTo(Kind.EXACT);
     for (FittedModel.Fill how : FittedModel.Fill.values()) {
       Table filled = model.impute(rows.head(30), how);
-assertThat(IntStream.range(0, 30)).allMatch(r -> Double.isNaN(filled.get(r, 5)) == (filled.get(r, 4) == free));
+      assertThat(IntStream.range(0, 30))
+          .allMatch(r -> Double.isNaN(filled.get(r, 5)) == (filled.get(r, 4) == free));
     }
   }
 

@@ -143,12 +143,15 @@ class FamilyContractTest {
           "deep-nade",
           List.of(GENTLE.with("components", 2).with("orderings", 2).with("unobserved-floor", 0.5)));
 
-  /** Samples keep to the training range, so they match the density only if it does too. Fills are
- * the network's alone, so it must learn what the trees do. */
+  /**
+   * Samples keep to the training range, so they match the density only if it does too. Fills are
+   * the network's alone, so it must learn what the trees do.
+   */
   private static final Settings CLOSED =
       GENTLE.with("components", 2).with("layers", 1).with("unseen", false).with("epochs", 40);
 
-private static final List<Settings> FORESTS = List.of(Settings.of("unseen", false).with("trees", 3));
+  private static final List<Settings> FORESTS =
+      List.of(Settings.of("unseen", false).with("trees", 3));
 
   private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
       Map.of(

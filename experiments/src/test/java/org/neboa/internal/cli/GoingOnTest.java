@@ -59,9 +59,9 @@ class GoingOnTest {
     assertThat(share(rows, row -> row.contains("2025-01"))).isCloseTo(217 / 1600.0, within(0.03));
     assertThat(share(rows, row -> row.contains("team"))).isCloseTo(0.125, within(0.03));
     List<String> real = new ArrayList<>(Files.readAllLines(folder.resolve("old.csv")));
-real.addAll(Files.readAllLines(folder.resolve("july.csv")));
-Predicate<String> isFree = row -> row.contains("free");
-assertThat(share(rows, isFree)).isCloseTo(share(real, isFree), within(0.04));
+    real.addAll(Files.readAllLines(folder.resolve("july.csv")));
+    Predicate<String> isFree = row -> row.contains("free");
+    assertThat(share(rows, isFree)).isCloseTo(share(real, isFree), within(0.04));
     List<String> team = rows.stream().filter(row -> row.contains("team")).toList();
     assertThat(share(team, row -> row.matches(".*2025-07.*\\$6.*"))).isGreaterThan(0.85);
     assertThat(rows).allMatch(row -> row.matches("A\\d+,\\S+@\\S+,2025-\\S+,\\w+,\\$\\d+\\.\\d0"));

@@ -27,6 +27,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -79,9 +80,7 @@ public final class ModelFiles {
     Set<String> heldOut = model.heldOut().names();
     ModelJson json = ModelJson.of(model.snapshot());
     put(zip, MANIFEST, new Manifest(json, model.provenance(), !heldOut.isEmpty()).encode());
-    // Weights hardly compress, and checkpoints should be quick.
-    zip.closeEntry();
-    zip.setLevel(Deflater.NO_COMPRESSION);
+
     put(zip, "", model.snapshot());
     if (heldOut.size() > 1) {
       put(zip, HELD_OUT_INDEX, String.join("\n", heldOut).getBytes(UTF_8));
@@ -99,6 +98,10 @@ public final class ModelFiles {
 
   private static void put(ZipOutputStream zip, String folder, Named<Array> all) throws IOException {
     for (String name : all.names()) {
+      // Weights, which are float32 by default, hardly compress, and checkpoints should be quick.
+      zip.closeEntry();
+      zip.setLevel(
+          all.get(name).type() == DType.FLOAT64 ? Deflater.BEST_SPEED : Deflater.NO_COMPRESSION);
       put(zip, folder + name + ".npy", Npy.encode(all.get(name)));
     }
   }

@@ -75,7 +75,7 @@ public final class TreeLearner {
         if (best.bin() == Tree.LEAF) {
           return;
         }
-        int middle = partition(best, from, to);
+        int middle = Tree.partition(features[best.feature()], best.bin(), rows, from, to);
         if (holders.suffice(rows, from, middle) && holders.suffice(rows, middle, to)) {
           gains[best.feature()] += best.gain() * histogram.scale();
           splits[node] = best.feature() << 8 | best.bin();
@@ -106,19 +106,6 @@ public final class TreeLearner {
         }
       }
       return best;
-    }
-
-    /** Moves the rows that go left to the front, and gives the index at which the others begin. */
-    int partition(Histogram.Split split, int from, int to) {
-      byte[] bins = features[split.feature()];
-      int middle = from;
-      for (int i = from; i < to; i++) {
-        int row = rows[i];
-        rows[i] = rows[middle];
-        rows[middle] = row;
-        middle += ((bins[row] & 0xff) - split.bin() - 1) >>> 31;
-      }
-      return middle;
     }
   }
 }

@@ -77,9 +77,7 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
         IntFunction<Variable.Conditional> theirs = second.predict(variable);
         return r ->
             Mixture.of(
-                () -> own.apply(r),
-                () -> theirs.apply(r),
-                second.share(variable, r, shares[variable]));
+                () -> own.apply(r), () -> theirs.apply(r), second.share(r, shares[variable]));
       }
     };
   }

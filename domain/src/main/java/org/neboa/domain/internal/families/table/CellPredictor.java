@@ -1,12 +1,11 @@
 package org.neboa.domain.internal.families.table;
-import java.util.Objects;
-import java.util.HashMap;
-import java.util.Map;
 
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
@@ -34,9 +33,9 @@ import org.neboa.domain.internal.math.Vectors;
  */
 record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees> trees) {
   /** So many distributions, of some kilobytes each, are kept and not worked out twice. */
-private static final int MOST_KEPT = 512;
+  private static final int MOST_KEPT = 512;
 
-/** The column, with its terms, its totals and their other terms, in the order to draw them. */
+  /** The column, with its terms, its totals and their other terms, in the order to draw them. */
   int[] tied(int column) {
     IntStream ofTotals =
         codec.totalsOf(column).stream().flatMapToInt(total -> codec.withTerms(total.column()));
@@ -64,26 +63,31 @@ private static final int MOST_KEPT = 512;
     double[][] settled = RowBatches.copies(rows);
     int[] order = BestFills.order(codec);
     Map<Integer, List<WeightedValues>> kept = new HashMap<>();
-IntFunction<List<WeightedValues>> byNetwork = i -> byNetwork(rows, open(rows, i), i, seed);
-for (int column : order) {
- List<WeightedValues> cells = byNetwork.apply(column);
- fill(guessed, column, open(rows, column), cells);
- if (kept.values().stream().mapToInt(List::size).sum() < MOST_KEPT) { kept.put(column, cells); }
-}
-for (int column : order) {
- int[] open = open(rows, column);
- List<WeightedValues> first = Objects.requireNonNullElseGet(kept.remove(column), () -> byNetwork.apply(column));
- double[][] others = RowBatches.select(guessed, open);
- fill(settled, column, open, corrected(RowBatches.select(rows, open), others, column, first));
- Arrays.stream(open).forEach(r -> guessed[r][column] = settled[r][column]);
-}
-return List.of(settled);
+    IntFunction<List<WeightedValues>> byNetwork = i -> byNetwork(rows, open(rows, i), i, seed);
+    for (int column : order) {
+      List<WeightedValues> cells = byNetwork.apply(column);
+      fill(guessed, column, open(rows, column), cells);
+      if (kept.values().stream().mapToInt(List::size).sum() < MOST_KEPT) {
+        kept.put(column, cells);
+      }
+    }
+    for (int column : order) {
+      int[] open = open(rows, column);
+      List<WeightedValues> first =
+          Objects.requireNonNullElseGet(kept.remove(column), () -> byNetwork.apply(column));
+      double[][] others = RowBatches.select(guessed, open);
+      fill(settled, column, open, corrected(RowBatches.select(rows, open), others, column, first));
+      Arrays.stream(open).forEach(r -> guessed[r][column] = settled[r][column]);
+    }
+    return List.of(settled);
   }
 
   /** In some of a batch's rows. */
   List<WeightedValues> byNetwork(double[][] all, int[] some, int index, long seed) {
-    if (some.length == 0) { return List.of(); }
-double[][] rows = RowBatches.select(all, some);
+    if (some.length == 0) {
+      return List.of();
+    }
+    double[][] rows = RowBatches.select(all, some);
     Predictor.Batch network = sampler.chains().get(0).predictor().start(rows, sampler.engine());
     codec.observe(rows, network::observe);
     IntFunction<Variable.Conditional> p = network.predictLazily(codec.firstVariable(index));

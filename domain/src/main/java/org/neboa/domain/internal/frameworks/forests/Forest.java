@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.frameworks.tabular.columns.Partition;
 import org.neboa.domain.internal.math.CategoricalSampler;
@@ -73,7 +74,7 @@ final class Forest {
       Partition bins,
       int outcomes,
       CountedTree[] trees,
-      int[][] leaves,
+      Leaves leaves,
       int[] outcomeOfRow,
       int[] rows) {
     Forest even = new Forest(bins, outcomes, trees, Vectors.filled(PARTS + 1, 1));
@@ -113,8 +114,35 @@ final class Forest {
     out.add(weights);
   }
 
-  /** The leaves are given by tree, and then by row. */
-  double probability(int[][] leaves, int row, int outcome) {
+  /** The leaves of some rows. A draw needs one tree's alone, so each is found when it is needed. */
+  static final class Leaves {
+    private final CountedTree[] trees;
+    private final byte[][] features;
+    private final int rows;
+    private final int[] @Nullable [] found;
+
+    Leaves(CountedTree[] trees, byte[][] features, int rows) {
+      this.trees = trees;
+      this.features = features;
+      this.rows = rows;
+      this.found = new int[trees.length][];
+    }
+
+    int[] of(int tree) {
+      int[] own = found[tree];
+      if (own == null) {
+        own = trees[tree].tree.leaves(features, rows);
+        found[tree] = own;
+      }
+      return own;
+    }
+
+    int ofOne(int tree, int row) {
+      return trees[tree].tree.leaf(features, row);
+    }
+  }
+
+  double probability(Leaves leaves, int row, int outcome) {
     double sum = 0;
     for (int part = 0; part <= PARTS; part++) {
       sum += weights[part] == 0 ? 0 : weights[part] * probability(part, leaves, row, outcome);
@@ -123,16 +151,16 @@ final class Forest {
   }
 
   /** The share of the trees in which a row belongs to a small group that stands apart. */
-  double rarity(int[][] leaves, int row) {
+  double rarity(Leaves leaves, int row) {
     int[][] coarsest = ancestors[LEVELS.length - 1];
     int rare = 0;
     for (int t = 0; t < trees.length; t++) {
-      rare += trees[t].isRare(coarsest[t][leaves[t][row]]) ? 1 : 0;
+      rare += trees[t].isRare(coarsest[t][leaves.of(t)[row]]) ? 1 : 0;
     }
     return (double) rare / trees.length;
   }
 
-  double[] probabilities(int[][] leaves, int row) {
+  double[] probabilities(Leaves leaves, int row) {
     double[] sums = new double[outcomes];
     for (int bin = 0; bin < bins.count(); bin++) {
       sums[bin] = weights[PARTS] * bins.mass(bin);
@@ -146,7 +174,7 @@ final class Forest {
           double weight = weights[level * WIDTHS.length + b] / trees.length;
           if (weight > 0) {
             trees[t].addShares(
-                ancestors[level][t][leaves[t][row]], weight, own.from, b == 0 ? sums : ofBlock);
+                ancestors[level][t][leaves.of(t)[row]], weight, own.from, b == 0 ? sums : ofBlock);
             used = true;
           }
         }
@@ -161,7 +189,7 @@ final class Forest {
     return sums;
   }
 
-  int draw(int[][] leaves, int row, DoubleSupplier uniforms) {
+  int draw(Leaves leaves, int row, DoubleSupplier uniforms) {
     int part = ofWeights.pick(uniforms.getAsDouble());
     if (part == PARTS) {
       return bins.binAt(uniforms.getAsDouble());
@@ -169,7 +197,7 @@ final class Forest {
     // The whole part picks a tree, and the fraction a row of its node.
     double u = uniforms.getAsDouble() * trees.length;
     int t = (int) u;
-    int outcome = trees[t].draw(ancestors[part / WIDTHS.length][t][leaves[t][row]], u - t);
+    int outcome = trees[t].draw(ancestors[part / WIDTHS.length][t][leaves.ofOne(t, row)], u - t);
     Blocks own = blocks[part % WIDTHS.length][t];
     if (own.to[outcome] - own.from[outcome] == 1) {
       return outcome;
@@ -194,14 +222,14 @@ final class Forest {
     return part == PARTS || part % WIDTHS.length < blocks.length;
   }
 
-  private double probability(int part, int[][] leaves, int row, int outcome) {
+  private double probability(int part, Leaves leaves, int row, int outcome) {
     if (part == PARTS) {
       return outcome < bins.count() ? bins.mass(outcome) : 0;
     }
     double sum = 0;
     for (int t = 0; t < trees.length; t++) {
       Blocks own = blocks[part % WIDTHS.length][t];
-      int node = ancestors[part / WIDTHS.length][t][leaves[t][row]];
+      int node = ancestors[part / WIDTHS.length][t][leaves.of(t)[row]];
       sum += trees[t].share(node, own.from[outcome], own.to[outcome]) * own.shares[outcome];
     }
     return sum / trees.length;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
 import org.neboa.api.Progress;
@@ -89,7 +90,7 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
     private final BitSet guessed = new BitSet();
     private final int[] variables = sources.codec.variablesOf(sources.codec.ownOrder);
     private int passed;
-    private int[][] leaves = {};
+    private IntToDoubleFunction rarity = row -> 0;
 
     private Walk(Sources.Cells cells) {
       this.cells = cells;
@@ -113,15 +114,13 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
      * rested on a stand-in, and nearly all in a small group that stands apart, which a smoother
      * model would blur.
      */
-    public double share(int variable, int row, double usual) {
-      return guessed.get(row)
-          ? 0
-          : usual + Math.max(0, 0.95 - usual) * forests.get(variable).forest().rarity(leaves, row);
+    public double share(int row, double usual) {
+      return guessed.get(row) ? 0 : usual + Math.max(0, 0.95 - usual) * rarity.applyAsDouble(row);
     }
 
     private IntFunction<Variable.Conditional> given(int variable) {
-      int[][] own = forests.get(variable).leaves(cells);
-      leaves = own;
+      Forest.Leaves own = forests.get(variable).leaves(cells);
+      rarity = row -> forests.get(variable).forest().rarity(own, row);
       return r -> forests.get(variable).conditional(own, r, cells.rows[r]);
     }
 

@@ -137,7 +137,7 @@ public record VariableForest(
         new TreeLearner(all, new TreeLearner.Limits(64, size.leafRows, 1, 0.6), lesson.holders());
     Targets targets = targets(target, outcomes);
     CountedTree[] trees = new CountedTree[sources.length == 0 ? 1 : size.trees];
-    int[][] leaves = new int[trees.length][];
+
     for (int t = 0; t < trees.length; t++) {
       double[] u = randomness.branch(t).branch("rows").uniforms(cells.count);
       int[] bag = Arrays.stream(train).filter(r -> u[r] < BAGGED).toArray();
@@ -147,9 +147,9 @@ public record VariableForest(
               bag,
               Vectors.range(sources.length == 0 ? 0 : all.length),
               randomness.branch(t));
-      leaves[t] = tree.leaves(all, cells.count);
-      trees[t] = CountedTree.of(tree, leaves[t], outcomes, train);
+      trees[t] = CountedTree.of(tree, tree.leaves(all, cells.count), outcomes, train);
     }
+    Forest.Leaves leaves = new Forest.Leaves(trees, all, cells.count);
     Forest forest =
         Forest.weighted(
             target.bins, target.outcomes(), trees, leaves, outcomes, lesson.validation(variable));
@@ -173,17 +173,14 @@ public record VariableForest(
     forest.write(out);
   }
 
-  /** Each row's leaf, by tree and then by row. */
-  int[][] leaves(Sources.Cells cells) {
+  Forest.Leaves leaves(Sources.Cells cells) {
     byte[][] all =
         withMean(target.withFormulas(features, cells), features.guesses(cells), halves, r -> -1);
-    return Arrays.stream(forest.trees)
-        .map(each -> each.tree.leaves(all, cells.count))
-        .toArray(int[][]::new);
+    return new Forest.Leaves(forest.trees, all, cells.count);
   }
 
   /** An equation that gives no value in this row leaves its probability to the others. */
-  Variable.Conditional conditional(int[][] leaves, int r, double[] row) {
+  Variable.Conditional conditional(Forest.Leaves leaves, int r, double[] row) {
     int count = target.bins.count();
     double[] ofEquations = new double[target.equations.size()];
     double total = 1;
@@ -210,7 +207,7 @@ public record VariableForest(
   }
 
   /** The odds of the bins, which have this much of the probability. */
-  private Partition.Odds odds(int[][] leaves, int row, double total) {
+  private Partition.Odds odds(Forest.Leaves leaves, int row, double total) {
     int count = target.bins.count();
     Supplier<double[]> ofAll =
         () -> {

@@ -1,12 +1,11 @@
 package org.neboa.domain.internal.frameworks.tabular;
-import com.google.common.primitives.Ints;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.neboa.api.internal.binding.CellException;
-import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Offset;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -24,13 +23,16 @@ final class HugeTerms {
   HugeTerms(TableCodec codec) {
     this.codec = codec;
     this.limits = Vectors.filled(codec.schema.width(), Double.POSITIVE_INFINITY);
-    codec.columns.stream().filter(total -> !total.offset().equals(Offset.NONE)).forEach(total -> sums.add(codec.withTerms(total.column()).toArray()));
-codec.equations.forEach(equation -> sums.add(Ints.toArray(equation.columns())));
-for (int[] sum : sums) {
-DoubleStream steps = Arrays.stream(sum).mapToDouble(i -> codec.columns.get(i).rounding().value(1));
-double limit = MOST_STEPS * steps.reduce(1, Math::min);
-Arrays.stream(sum).forEach(i -> limits[i] = Math.min(limits[i], limit));
-}
+    codec.columns.stream()
+        .filter(total -> !total.offset().equals(Offset.NONE))
+        .forEach(total -> sums.add(codec.withTerms(total.column()).toArray()));
+    codec.equations.forEach(equation -> sums.add(Ints.toArray(equation.columns())));
+    for (int[] sum : sums) {
+      DoubleStream steps =
+          Arrays.stream(sum).mapToDouble(i -> codec.columns.get(i).rounding().value(1));
+      double limit = MOST_STEPS * steps.reduce(1, Math::min);
+      Arrays.stream(sum).forEach(i -> limits[i] = Math.min(limits[i], limit));
+    }
   }
 
   /** Such a cell scores as the largest that can be added, which is unlikely enough. */

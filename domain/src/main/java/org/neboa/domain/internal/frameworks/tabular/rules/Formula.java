@@ -54,12 +54,14 @@ public final class Formula {
 
   /** This as the first operand. A function of one operand ignores the second. */
   public Formula then(Operation next, Formula second) {
- if (next == Operation.PLUS && second.operation == Operation.NUMBER && isNegation()) {
-  // 0 - a + 1 reads better as 1 - a.
-  Formula first = operands.get(0);
-  return (first.operands.isEmpty() ? second : first.then(next, second)).then(operation, operands.get(1));
- }
- return new Formula(next, 0, -1, List.of(this, second)); }
+    if (next == Operation.PLUS && second.operation == Operation.NUMBER && isNegation()) {
+      // 0 - a + 1 reads better as 1 - a.
+      Formula first = operands.get(0);
+      return (first.operands.isEmpty() ? second : first.then(next, second))
+          .then(operation, operands.get(1));
+    }
+    return new Formula(next, 0, -1, List.of(this, second));
+  }
 
   public Formula then(Operation next, double second) {
     return then(next, number(second));
@@ -185,10 +187,12 @@ public final class Formula {
   }
 
   private boolean isNegation() {
- return operation == Operation.MINUS && (operands.get(0).isNegation() || (operands.get(0).operation == Operation.NUMBER && operands.get(0).number == 0));
-}
+    return operation == Operation.MINUS
+        && (operands.get(0).isNegation()
+            || (operands.get(0).operation == Operation.NUMBER && operands.get(0).number == 0));
+  }
 
-private boolean isPositive() {
+  private boolean isPositive() {
     return operands.isEmpty()
         ? number >= 0
         : operation != Operation.MINUS
