@@ -39,9 +39,7 @@ public final class ForestFamily extends BaseFamily implements TabularFamily {
   @Override
   protected Model fit(Settings settings, Table rows, FitContext context) {
     EncodedTable data = EncodedTable.of(settings, rows, context);
-    ForestChain forests =
-        ForestChain.fit(
-            Lesson.of(data.codec(), data.split()), VariableForest.Size.of(settings), context);
+    ForestChain forests = ForestChain.fit(Lesson.of(data.codec(), data.split()), settings, context);
     return new ForestModel(
         new Snapshot(
             name(),

@@ -4,10 +4,9 @@ import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
+import org.hipparchus.linear.Array2DRowRealMatrix;
 import org.neboa.api.InputException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
@@ -17,6 +16,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.frameworks.forests.ForestChain;
 import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.RowBatches;
+import org.neboa.domain.internal.frameworks.tabular.Scorer;
 import org.neboa.domain.internal.frameworks.tabular.TableCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Mixture;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
@@ -25,7 +25,7 @@ import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Each variable's mixture of the network and its forest, in the model's own order. The shares are
- * the forests'.
+ * the forests', by extended column.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Blend(Predictor network, ForestChain forests, double[] shares) implements Predictor {
@@ -44,15 +44,15 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
   /** Each share is the largest under which the validation rows are nearly at their likeliest. */
   static Named<Array> fit(Predictor network, ForestChain forests, double[][] rows, Engine engine) {
     TableCodec codec = forests.sources().codec;
-    double[][] own = logMasses(codec, network, rows, engine);
-    double[][] theirs = logMasses(codec, forests, rows, engine);
-    double[] shares =
-        Vectors.of(own.length, v -> share(own[v], theirs[v], Math.pow(own.length / WIDE, 2)));
+    double[][] own = logTerms(new Scorer(codec, network, engine), rows);
+    double[][] theirs = logTerms(new Scorer(codec, forests, engine), rows);
+    double slack = Math.pow(codec.variables.size() / WIDE, 2);
+    double[] shares = Vectors.of(own.length, i -> share(own[i], theirs[i], slack));
     return forests.toArrays().with(SHARES, Array.vector(shares));
   }
 
   static Blend restore(Predictor network, TableCodec codec, Snapshot snapshot) {
-    double[] shares = snapshot.array(SHARES, Shape.of(codec.variables.size())).toDoubles();
+    double[] shares = snapshot.array(SHARES, Shape.of(codec.columns.size())).toDoubles();
     if (!Arrays.stream(shares).allMatch(share -> share >= 0 && share <= 1)) {
       throw new InputException("the array '" + SHARES + "' must lie from 0 to 1");
     }
@@ -75,15 +75,15 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
       public IntFunction<Variable.Conditional> predict(int variable) {
         IntFunction<Variable.Conditional> own = first.predictLazily(variable);
         IntFunction<Variable.Conditional> theirs = second.predict(variable);
-        return r ->
-            Mixture.of(
-                () -> own.apply(r), () -> theirs.apply(r), second.share(r, shares[variable]));
+        double usual = shares[forests.sources().codec.columnOf(variable).column()];
+        return r -> Mixture.of(() -> own.apply(r), () -> theirs.apply(r), second.share(r, usual));
       }
     };
   }
 
   private static double share(double[] own, double[] theirs, double slack) {
-    int[] rows = Vectors.where(own.length, r -> Double.isFinite(Math.max(own[r], theirs[r])));
+    int[] rows =
+        Vectors.where(own.length, r -> own[r] != 0 && Double.isFinite(Math.max(own[r], theirs[r])));
     IntToDoubleFunction logLikelihood =
         step -> {
           double share = (double) step / STEPS;
@@ -97,26 +97,17 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
     return (double) Ints.max(Vectors.where(each.length, step -> each[step] >= least)) / STEPS;
   }
 
-  /** By variable, and then by row; NaN where the variable is unknown. */
-  private static double[][] logMasses(
-      TableCodec codec, Predictor predictor, double[][] rows, Engine engine) {
-    Function<double[][], List<double[]>> ofBatch =
-        cells -> {
-          double[][] values = Arrays.stream(cells).map(codec::encode).toArray(double[][]::new);
-          Batch walk = predictor.start(cells, engine);
-          for (int v : codec.variablesOf(codec.ownOrder)) {
-            double[] own = Vectors.of(cells.length, r -> values[r][v]);
-            IntFunction<Variable.Conditional> p = walk.predict(v);
-            for (int r : Vectors.where(own.length, r -> !Double.isNaN(own[r]))) {
-              values[r][v] = p.apply(r).logMass(own[r]);
-            }
-            walk.observe(v, own);
-          }
-          return List.of(values);
-        };
-    List<double[]> logs = RowBatches.results(rows, engine, ofBatch);
-    return IntStream.range(0, codec.variables.size())
-        .mapToObj(v -> Vectors.of(rows.length, r -> logs.get(r)[v]))
-        .toArray(double[][]::new);
+  /** By extended column, and then by row; 0 for a blank. */
+  private static double[][] logTerms(Scorer scorer, double[][] rows) {
+    List<double[]> logs =
+        RowBatches.results(
+            rows,
+            scorer.engine(),
+            batch -> List.of(transposed(scorer.logTerms(batch, scorer.codec().ownOrder))));
+    return transposed(logs.toArray(double[][]::new));
+  }
+
+  private static double[][] transposed(double[][] matrix) {
+    return new Array2DRowRealMatrix(matrix, false).transpose().getData();
   }
 }

@@ -106,8 +106,7 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
     if (context.progress().wantsToStop()) {
       return restore(trained);
     }
-    Named<Array> trees =
-        TableTrees.fit(model(trained), data, VariableForest.Size.of(given), context);
+    Named<Array> trees = TableTrees.fit(model(trained), data, given, context);
     return restore(trained.withArrays(trained.arrays().with(trees)));
   }
 }

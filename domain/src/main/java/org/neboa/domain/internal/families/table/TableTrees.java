@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.neboa.api.FitContext;
+import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -15,7 +16,6 @@ import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.frameworks.forests.ForestChain;
 import org.neboa.domain.internal.frameworks.forests.Lesson;
-import org.neboa.domain.internal.frameworks.forests.VariableForest;
 import org.neboa.domain.internal.frameworks.tabular.EncodedTable;
 import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.RowBatches;
@@ -35,9 +35,9 @@ record TableTrees(Blend blend, Map<Integer, PredictionTrees> predictions) {
   private static final double LEAST_SHARE = 0.1;
 
   static Named<Array> fit(
-      TableModel plain, EncodedTable data, VariableForest.Size size, FitContext context) {
+      TableModel plain, EncodedTable data, Settings settings, FitContext context) {
     Lesson lesson = Lesson.of(data.codec(), data.split());
-    ForestChain forests = ForestChain.fit(lesson, size, context);
+    ForestChain forests = ForestChain.fit(lesson, settings, context);
     CellPredictor cells = plain.cells(context.engine());
     List<Optional<PredictionTrees>> each =
         ForestChain.grow(

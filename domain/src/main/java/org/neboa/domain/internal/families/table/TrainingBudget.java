@@ -47,7 +47,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
         given.suggest(TrainingSettings.BATCH, rows < 1000 ? 64 : rows < 6000 ? 128 : 256);
     int batch = Math.min(rows, batched.get(TrainingSettings.BATCH));
     double seconds =
-        given.suggest(SECONDS, Math.min(USUAL_SECONDS, 2.5 + rows / 4500.0)).get(SECONDS);
+        given.suggest(SECONDS, Math.min(USUAL_SECONDS, 2.5 + rows / 2500.0)).get(SECONDS);
     long numbers = variables.stream().filter(NumberVariable.class::isInstance).count();
     long ends =
         variables.stream().mapToInt(v -> v.inputs() + v.tokens()).sum() + MIXTURE_OUTPUTS * numbers;

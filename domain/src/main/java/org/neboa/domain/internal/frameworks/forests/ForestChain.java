@@ -12,6 +12,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
 import org.neboa.api.Progress;
+import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -31,8 +32,11 @@ import org.neboa.domain.internal.math.Vectors;
 public record ForestChain(Sources sources, List<VariableForest> forests) implements Predictor {
   private static final String ROWS = "forest_rows";
 
-  public static ForestChain fit(Lesson lesson, VariableForest.Size size, FitContext context) {
+  public static ForestChain fit(Lesson lesson, Settings settings, FitContext context) {
     Sources sources = lesson.sources();
+    VariableForest.Size size =
+        VariableForest.Size.of(
+            settings, (double) lesson.training() * sources.codec.variables.size());
     int[] inOrder = Arrays.stream(sources.codec.ownOrder).flatMap(sources::of).toArray();
     BiFunction<Integer, Randomness, VariableForest> forest =
         (v, own) ->

@@ -54,15 +54,18 @@ public record VariableForest(
   /** How many trees, and the least rows in a leaf. */
   public record Size(int trees, int leafRows) {
     private static final Setting<Integer> TREES =
-        Setting.integer("trees", 1, 1000, "trees for each column").byDefault(12);
+        Setting.integer(
+            "trees", 1, 1000, "trees for each column; auto is 12 to 32, by the table's size");
     private static final Setting<Integer> LEAF_ROWS =
         Setting.integer(
                 "leaf-rows", Lesson.LEAST_SUBJECTS, 1_000_000, "the fewest rows in a tree's leaf")
-            .byDefault(7);
+            .byDefault(8);
     public static final List<Setting<?>> SETTINGS = List.of(TREES, LEAF_ROWS);
 
-    public static Size of(Settings settings) {
-      return new Size(settings.get(TREES), settings.get(LEAF_ROWS));
+    /** More trees are always a little better, and a small table can afford them. */
+    static Size of(Settings settings, double cells) {
+      int trees = (int) Math.max(12, Math.min(32, 2_400_000 / cells));
+      return new Size(settings.suggest(TREES, trees).get(TREES), settings.get(LEAF_ROWS));
     }
   }
 

@@ -42,7 +42,7 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
 
   /** Each cell's log-probability given the earlier ones, by column and then by row. */
   public double[][] logTerms(double[][] rows, int[] order) {
-    return terms(rows, order, codec.schema.width(), Scorer::logMass);
+    return terms(rows, order, codec.columns.size(), Scorer::logMass);
   }
 
   /** By how many nats each cell is less likely than the best value, given the earlier ones. */
