@@ -28,6 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
+import org.hipparchus.util.MathArrays;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -345,6 +346,27 @@ class FormulasTest {
       assertThat(numbers(model.impute(without(rows.head(40), 1), how)))
           .allMatch(row -> Double.isNaN(row[1]) == (row[0] == 0));
     }
+  }
+
+  /** An annuity is no formula that is looked for, so the network and the trees must learn it. */
+  @Test
+  void aSmoothRelationWithSharpStepsIsPredictedToAFewPercent() {
+    Table rows =
+        read(
+            "amount,rate,months,payment",
+            1500,
+            random -> {
+              int amount = 1000 + random.nextInt(30_000);
+              double rate = 5 + random.nextInt(20);
+              int months = random.nextBoolean() ? 36 : 60;
+              double payment = amount * rate / 1200 / (1 - Math.pow(1 + rate / 1200, -months));
+              return text("%d,%.0f,%d,%.2f", amount, rate, months, payment);
+            });
+    Table later = rows.selectRows(IntStream.range(1200, 1500).toArray());
+    Table filled = neboa.fit(rows.head(1200)).impute(without(later, 3), FittedModel.Fill.BEST);
+
+    double error = MathArrays.distance(filled.column(3), later.column(3)) / Math.sqrt(300);
+    assertThat(error).isLessThan(0.03 * StatUtils.mean(later.column(3)));
   }
 
   @Test

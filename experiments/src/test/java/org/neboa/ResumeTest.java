@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,7 +19,9 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.testing.Numbers;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.domain.testing.BitTables;
 
 class ResumeTest {
@@ -29,7 +32,7 @@ class ResumeTest {
   private static final class Killed extends RuntimeException {}
 
   @ParameterizedTest
-  @CsvSource({"nade, ", "rbm, ", "deep-nade, ", "bernoulli-mixture, ", "larc, x2"})
+  @CsvSource({"nade, ", "rbm, ", "deep-nade, ", "bernoulli-mixture, ", "table, ", "larc, x2"})
   void aKilledFitEndsWithTheWeightsOfAnUnbrokenOne(String family, String label) {
     FitOptions plain =
         label == null
@@ -82,6 +85,24 @@ class ResumeTest {
                     epochs,
                     -1))
         .hasMessageContaining("a fit with another averaging");
+  }
+
+  @Test
+  void aTableStartsAfreshFromACheckpointOfAnEarlierEncoding() {
+    Path file = folder.resolve("checkpoint");
+    FitOptions plain = FitOptions.of(Settings.of("epochs", 3));
+    assertThatThrownBy(
+            () -> fit("table", plain.withCheckpoint(file, false), new AtomicInteger(), 1))
+        .isInstanceOf(Killed.class);
+    Snapshot saved = ModelFiles.read(file).snapshot();
+    Snapshot earlier = saved.withArrays(saved.arrays().only(name -> !name.equals("encoding")));
+    ModelFiles.write(new SavedModel(earlier, Optional.empty()), OutputFile.at(file));
+    AtomicInteger epochs = new AtomicInteger();
+
+    Snapshot resumed = fit("table", plain.withCheckpoint(file, true), epochs, -1);
+
+    assertThat(epochs).hasValue(3);
+    assertThat(resumed).isEqualTo(fit("table", plain, epochs, -1));
   }
 
   @Test

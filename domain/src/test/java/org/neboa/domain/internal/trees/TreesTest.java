@@ -6,8 +6,11 @@ import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.neboa.api.Fingerprints;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowGroups;
 
 class TreesTest {
   private static final Randomness RANDOM = Randomness.of(3);
@@ -73,6 +76,33 @@ class TreesTest {
                 .average()
                 .orElseThrow())
         .isLessThan(0.03);
+  }
+
+  @Test
+  void rowsReachTheSameLeavesTogetherAsAlone() {
+    byte[][] x = features(RANDOM, 3, 2000);
+    Tree tree = grown(x, Holders.ANY);
+
+    assertThat(tree.nodes()).isGreaterThan(200);
+    assertThat(tree.leaves(x, 2000)).isEqualTo(Vectors.ints(2000, r -> tree.leaf(x, r)));
+  }
+
+  @Test
+  void everyLeafHoldsEnoughSubjectsHoweverManyRowsEachHas() {
+    byte[][] x = {Bins.feature(column(2000, r -> Math.floorDiv(r, 20)))};
+    Table rows =
+        Table.of(new double[2000][1]).with(Fingerprints.ofSubjects(r -> Math.floorDiv(r, 20)));
+    int[] leaves = grown(x, Holders.of(rows, 5)).leaves(x, 2000);
+
+    assertThat(RowGroups.by(2000, r -> leaves[r]))
+        .hasSizeGreaterThan(5)
+        .allMatch(own -> Arrays.stream(own).map(r -> r / 20).distinct().count() >= 5);
+  }
+
+  private static Tree grown(byte[][] x, Holders holders) {
+    Targets noise = Targets.of(RANDOM.branch("y").normals(x[0].length));
+    return new TreeLearner(x, new TreeLearner.Limits(64, 5, 0, 1), holders)
+        .grow(noise, Vectors.range(x[0].length), Vectors.range(x.length), RANDOM);
   }
 
   private static double[] column(int rows, IntToDoubleFunction cell) {

@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.families.table;
 
 import java.util.List;
+import org.neboa.api.Checkpoints;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
@@ -32,6 +33,7 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
   static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
 
   private static final int MOST_VALIDATED = 10_000;
+  private static final String MARK = "encoding";
 
   @Override
   public String name() {
@@ -101,12 +103,35 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
     Split used =
         new Split(
             split.train().spread(budget.rowsUsed()), split.validation().spread(MOST_VALIDATED));
-    Snapshot trained =
-        train(new Snapshot(name(), budget.settings(), codec.schema, constants), used, context);
+    Snapshot untrained = new Snapshot(name(), budget.settings(), codec.schema, constants);
+    Snapshot trained = train(untrained, used, context.withCheckpoints(marked(context)));
     if (context.progress().wantsToStop()) {
       return restore(trained);
     }
     Named<Array> trees = TableTrees.fit(model(trained), data, given, context);
     return restore(trained.withArrays(trained.arrays().with(trees)));
+  }
+
+  /**
+   * A checkpoint of format 2 has no mark. Its weights are for columns that were encoded otherwise.
+   */
+  private static Checkpoints marked(FitContext context) {
+    Named<Array> saved = context.checkpoints().saved();
+    if (!saved.names().isEmpty() && !saved.has(MARK)) {
+      context
+          .progress()
+          .note("The checkpoint is of an earlier release, so training starts afresh.");
+    }
+    return new Checkpoints() {
+      @Override
+      public Named<Array> saved() {
+        return saved.has(MARK) ? saved.only(name -> !name.equals(MARK)) : Named.none();
+      }
+
+      @Override
+      public void save(Named<Array> state) {
+        context.checkpoints().save(state.with(MARK, Array.vector(3)));
+      }
+    };
   }
 }

@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.tabular;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -14,6 +15,7 @@ import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Support;
 import org.neboa.domain.internal.frameworks.tabular.formulas.FormulaSearch;
 import org.neboa.domain.internal.frameworks.tabular.rules.Derivation;
+import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
 import org.neboa.domain.internal.frameworks.tabular.rules.Inequality;
 import org.neboa.domain.internal.frameworks.tabular.rules.Rule;
 import org.neboa.domain.internal.frameworks.tabular.rules.RuleSearch;
@@ -73,7 +75,17 @@ record CodecSearch(
     List<Rule> rules = new ArrayList<>();
     derived.forEach(each -> rules.addAll(each.equations()));
     Iterables.addAll(rules, Iterables.filter(declared, Inequality.class));
-    rules.addAll(RuleSearch.of(columns, extended, searched, least));
+    List<Rule> ordered = new ArrayList<>(RuleSearch.of(columns, extended, searched, least));
+    // An equation between two columns already says which is the larger.
+    for (Equation each : Iterables.filter(rules, Equation.class)) {
+      Set<Integer> own = Set.copyOf(each.columns());
+      ordered.removeIf(
+          rule ->
+              each.isRule()
+                  && rule instanceof Inequality
+                  && own.equals(Set.copyOf(rule.columns())));
+    }
+    rules.addAll(ordered);
     List<ColumnCodec> codecs = backend.sideBySide(extended.width(), codec).toList();
     return new TableCodec(schema, withBlanks, codecs, rules, ColumnOrder.learned(fitted));
   }
