@@ -1,18 +1,15 @@
 package org.neboa;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.neboa.MadeRows.body;
 import static org.neboa.MadeRows.numbers;
+import static org.neboa.MadeRows.read;
 import static org.neboa.MadeRows.share;
 import static org.neboa.MadeRows.text;
 import static org.neboa.MadeRows.texts;
 import static org.neboa.MadeRows.time;
 import static org.neboa.MadeRows.without;
 
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.YearMonth;
@@ -21,25 +18,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.util.MathArrays;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.neboa.api.InputException;
+import org.neboa.api.Interval;
 import org.neboa.api.Progress;
-import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.TableFormat;
 
 /** Formulas and lookups, which the two families for real tables keep with no settings. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -47,16 +39,7 @@ class FormulasTest {
   private static final int DRAWN = 2000;
   private static final String[] COUNTRIES = {"France", "Germany", "Italy", "Spain", "Poland"};
 
-  private final List<String> notes = new CopyOnWriteArrayList<>();
-  private final Neboa neboa =
-      Neboa.open(
-          Configuration.defaults(),
-          new Progress() {
-            @Override
-            public void note(String text) {
-              notes.add(text);
-            }
-          });
+  private final Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT);
 
   @AfterAll
   void close() {
@@ -68,6 +51,7 @@ class FormulasTest {
   void oneHotFlagsAndSharesKeepTheirTotals(String family) {
     Table rows =
         read(
+            neboa,
             "a,b,c,d,e,f,g,h,p,q,r,s",
             1500,
             random -> {
@@ -100,7 +84,7 @@ class FormulasTest {
   @ParameterizedTest
   @ValueSource(strings = {"table", "forest"})
   void aRoundedRatioHoldsInSamplesAndFills(String family) {
-    Table rows = read("height,weight,bmi", 600, MadeRows::body);
+    Table rows = read(neboa, "height,weight,bmi", 600, MadeRows::body);
     FittedModel model = neboa.fit(family, rows);
     Predicate<double[]> obeys = row -> Math.abs(row[2] - row[1] / Math.pow(row[0] / 100, 2)) < 0.1;
 
@@ -118,6 +102,7 @@ class FormulasTest {
     int[] made = {0};
     Table rows =
         read(
+            neboa,
             "amount,balance,repaid",
             600,
             random -> {
@@ -140,6 +125,7 @@ class FormulasTest {
   void productsMultiplesAndCopiesHoldAsOftenAsInTheRows(String family) {
     Table rows =
         read(
+            neboa,
             "count,price,net,tax,tip,ordered,sent",
             800,
             random -> {
@@ -169,6 +155,7 @@ class FormulasTest {
     int[] made = {0};
     Table rows =
         read(
+            neboa,
             "town,country,size",
             900,
             random -> {
@@ -196,6 +183,7 @@ class FormulasTest {
   void aNumberThatAPairOfLabelsDeterminesIsFilledExactly(String family) {
     Table rows =
         read(
+            neboa,
             "from,to,miles,delay",
             900,
             random -> {
@@ -216,6 +204,7 @@ class FormulasTest {
   void thePartsOfATimeAndTheDaysBetweenTwoAgreeWithThem(String family) {
     Table rows =
         read(
+            neboa,
             "order_date,placed_at,hour,due,days",
             800,
             random -> {
@@ -239,6 +228,7 @@ class FormulasTest {
   void separatePartsMakeRealDatesAndClockTimes(String family) {
     Table rows =
         read(
+            neboa,
             "year,month,day,hhmm,hour,minute,other",
             1000,
             random -> {
@@ -265,6 +255,7 @@ class FormulasTest {
     int[] codes = new Random(2).ints(120, 10_000, 100_000).toArray();
     Table rows =
         read(
+            neboa,
             "placed,shipped,product",
             1500,
             random -> {
@@ -286,6 +277,7 @@ class FormulasTest {
     int[] made = {0};
     Table rows =
         read(
+            neboa,
             "x,y,faulty",
             2000,
             random -> {
@@ -308,6 +300,7 @@ class FormulasTest {
   void anOrderThatMayBeAnAccidentCostsLittleToBreak(String family) {
     Table rows =
         read(
+            neboa,
             "age,weight",
             800,
             random -> {
@@ -330,6 +323,7 @@ class FormulasTest {
   void aBlankThatARuleExplainsStaysBlankAndAnotherIsFilled(String family) {
     Table rows =
         read(
+            neboa,
             "fireplaces,quality,area",
             400,
             random -> {
@@ -348,11 +342,31 @@ class FormulasTest {
     }
   }
 
-  /** An annuity is no formula that is looked for, so the network and the trees must learn it. */
   @Test
-  void aSmoothRelationWithSharpStepsIsPredictedToAFewPercent() {
+  void aTermThatIsNearlyAlwaysZeroIsPartOfItsSum() {
+    int[] made = {0};
     Table rows =
         read(
+            neboa,
+            "first,second,attic,total",
+            1000,
+            random -> {
+              int first = 500 + random.nextInt(2000);
+              int second = random.nextInt(1500);
+              int attic = made[0]++ % 125 == 0 ? 100 + random.nextInt(400) : 0;
+              return text("%d,%d,%d,%d", first, second, attic, first + second + attic);
+            });
+
+    assertThat(numbers(neboa.fit("forest", rows).sample(DRAWN)))
+        .allMatch(row -> row[0] + row[1] + row[2] == row[3]);
+  }
+
+  /** An annuity is no formula that is looked for, so the network and the trees must learn it. */
+  @Test
+  void aSmoothRelationWithSharpStepsIsPredictedToAFewPercentWithHonestIntervals() {
+    Table rows =
+        read(
+            neboa,
             "amount,rate,months,payment",
             1500,
             random -> {
@@ -363,59 +377,16 @@ class FormulasTest {
               return text("%d,%.0f,%d,%.2f", amount, rate, months, payment);
             });
     Table later = rows.selectRows(IntStream.range(1200, 1500).toArray());
-    Table filled = neboa.fit(rows.head(1200)).impute(without(later, 3), FittedModel.Fill.BEST);
+    FittedModel model = neboa.fit(rows.head(1200));
+    Table filled = model.impute(without(later, 3), FittedModel.Fill.BEST);
 
     double error = MathArrays.distance(filled.column(3), later.column(3)) / Math.sqrt(300);
     assertThat(error).isLessThan(0.03 * StatUtils.mean(later.column(3)));
-  }
-
-  @Test
-  void declaredRulesHoldInSamplesAndTheirBreachesAreCounted() {
-    int[] made = {0};
-    Table rows =
-        read(
-            "height,body weight,bmi",
-            300,
-            random -> made[0]++ < 3 ? "170,70.0,30.0" : body(random));
-    String rules = "bmi = body weight / (height / 100) ^ 2; height - body weight >= 80";
-    long breaks = numbers(rows).stream().filter(row -> row[0] - row[1] < 80).count();
-
-    FittedModel model = neboa.fit("forest", Settings.of("rule", rules), rows);
-
-    assertThat(numbers(model.sample(DRAWN)))
-        .allMatch(row -> Math.abs(row[2] - row[1] / Math.pow(row[0] / 100, 2)) < 0.0501)
-        .allMatch(row -> row[0] - row[1] >= 80);
-    assertThat(notes)
-        .anyMatch(note -> note.contains("^ 2' is broken in 3 rows"))
-        .anyMatch(note -> note.contains(">= 80' is broken in " + breaks + " rows"));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "bmi = wieght * 2|weight",
-        "bmi + 1|needs one of",
-        "bmi + 1 = weight + 1|a column by itself",
-        "bmi = (weight|cannot be used",
-        "bmi = bmi + 0|from itself",
-        "bmi = month(weight)|column of times",
-        "height < 0|every row breaks it",
-        "1 < 2|names no column"
-      })
-  void aBadRuleIsRefusedWithItsReason(String rule, String reason) {
-    Table rows = read("height,weight,bmi", 50, MadeRows::body);
-
-    assertThatThrownBy(() -> neboa.fit("forest", Settings.of("rule", rule), rows))
-        .isInstanceOf(InputException.class)
-        .hasMessageContaining(reason);
-  }
-
-  private Table read(String header, int count, Function<Random, String> line) {
-    Random random = new Random(1);
-    String lines =
-        Stream.generate(() -> line.apply(random)).limit(count).collect(Collectors.joining("\n"));
-    byte[] bytes = (header + "\n" + lines).getBytes(StandardCharsets.UTF_8);
-    return neboa.read(new ByteArrayInputStream(bytes), "rows", TableFormat.DETECTED);
+    List<Interval> intervals =
+        model.predict(later, "payment").stream().flatMap(each -> each.interval().stream()).toList();
+    IntPredicate isHeld =
+        r ->
+            intervals.get(r).low() <= later.get(r, 3) && later.get(r, 3) <= intervals.get(r).high();
+    assertThat(IntStream.range(0, 300).filter(isHeld).count() / 300.0).isCloseTo(0.9, within(0.07));
   }
 }

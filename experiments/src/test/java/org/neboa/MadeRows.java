@@ -1,13 +1,19 @@
 package org.neboa;
 
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
 
 /** Made-up rows, and ways to look at them. */
 final class MadeRows {
@@ -51,5 +57,13 @@ final class MadeRows {
     List<double[]> rows = numbers(table);
     rows.forEach(row -> Arrays.stream(columns).forEach(i -> row[i] = Double.NaN));
     return Table.of(table.schema(), rows.toArray(double[][]::new));
+  }
+
+  static Table read(Neboa neboa, String header, int count, Function<Random, String> line) {
+    Random random = new Random(1);
+    String lines =
+        Stream.generate(() -> line.apply(random)).limit(count).collect(Collectors.joining("\n"));
+    byte[] bytes = (header + "\n" + lines).getBytes(StandardCharsets.UTF_8);
+    return neboa.read(new ByteArrayInputStream(bytes), "rows", TableFormat.DETECTED);
   }
 }

@@ -11,14 +11,13 @@ import org.neboa.domain.internal.math.Vectors;
  * scores:
  *
  * <pre>
- * score = rarity(the sum of the cells' surprises) + rarity(a cell's largest excess)
- *         + a rarity(minus the log-density) + b rarity(distance)
+ * score = rarity(the sum of the cells' surprises) + rarity(distance) + rarity(a cell's largest excess)
  * </pre>
  *
- * <p>That is Fisher's way of joining tests. The sum and the log-density find unlikely combinations,
- * the excess finds one wrong value among many right ones, and the distance finds rows far from all
- * others. The log-density alone would not do, since a row that sits on a few point masses has a
- * high density however strange it is. It stands in for the sum where a model gives no surprises.
+ * <p>That is Fisher's way of joining tests. The sum finds unlikely combinations, the distance finds
+ * rows far from all others, and the excess finds one wrong value among many right ones. Minus the
+ * log-density stands in for the sum where a model gives no surprises. It is the second choice,
+ * since a row that sits on a few point masses has a high density however strange it is.
  */
 final class AnomalyScale {
   /** A cell's excess is its surprise less this quantile of its column's held-out surprises. */
@@ -26,27 +25,22 @@ final class AnomalyScale {
 
   private static final double TIE = 1e-3;
 
-  private final double[] weights;
   private final double[] usualSurprises;
   private final boolean hasSurprises;
   private final LogSurvival ofWhole;
-  private final LogSurvival loss;
   private final LogSurvival distance;
   private final LogSurvival excess;
   private final double[] heldOutExcesses;
   private final double[] heldOutScores;
   private final LogSurvival ofScore;
 
-  /** The weights are a and b. */
-  AnomalyScale(OutlierMeasures heldOut, double[] weights) {
-    this.weights = weights;
+  AnomalyScale(OutlierMeasures heldOut) {
     int n = heldOut.rows();
     this.usualSurprises =
         Vectors.of(heldOut.width(), i -> LogSurvival.quantile(heldOut.surprisesOf(i), USUAL));
     this.heldOutExcesses = Vectors.of(n, r -> largestExcess(heldOut, r));
     this.hasSurprises = Arrays.stream(heldOut.surprises()).anyMatch(nats -> nats > 0);
     this.ofWhole = new LogSurvival(Vectors.of(n, r -> whole(heldOut, r)));
-    this.loss = new LogSurvival(heldOut.losses());
     this.distance = new LogSurvival(heldOut.distances());
     this.excess = new LogSurvival(heldOutExcesses);
     this.heldOutScores = Arrays.stream(Vectors.of(n, r -> score(heldOut, r))).sorted().toArray();
@@ -54,9 +48,8 @@ final class AnomalyScale {
   }
 
   double score(OutlierMeasures rows, int r) {
-    double ofLoss = weights[0] > 0 ? weights[0] * loss.of(rows.losses()[r]) : 0;
-    double ofDistance = weights[1] * distance.of(rows.distances()[r]);
-    return ofWhole.of(whole(rows, r)) + ofDistance + excess.of(largestExcess(rows, r)) + ofLoss;
+    double rarity = ofWhole.of(whole(rows, r)) + distance.of(rows.distances()[r]);
+    return rarity + excess.of(largestExcess(rows, r));
   }
 
   /** The conformal p-value. Past every held-out score it goes on falling, by extrapolation. */

@@ -17,7 +17,6 @@ import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.rows.Refuse;
@@ -37,9 +36,6 @@ public final class Baseline {
 
   /** Histograms are counted on at most this many cells. */
   private static final int MOST_CELLS = 4_000_000;
-
-  /** Those of the {@link AnomalyScale}. A file that has none was scored with 0 and 1. */
-  private static final String WEIGHTS = "anomaly_weights";
 
   private final Named<Array> arrays;
   private final Optional<OutlierMeasures> heldOut;
@@ -89,10 +85,7 @@ public final class Baseline {
       Binding rows = Binding.of(own.schema(), RareLabels.pooled(part.rows(), schema));
       each.add(OutlierMeasures.of(part.scorer(), drawn, explained, rows));
     }
-    Named<Array> measures =
-        OutlierMeasures.toArrays(each, explained)
-            .with(neighbours.toArrays())
-            .with(WEIGHTS, Array.vector(1, 2));
+    Named<Array> measures = OutlierMeasures.toArrays(each, explained).with(neighbours.toArrays());
     Named<Array> histograms = Histogram.toArrays(Histogram.ofColumns(values, seed));
     return restore(measures.with(histograms).with(ClassCalibration.of(parts).toArrays()), model);
   }
@@ -148,9 +141,7 @@ public final class Baseline {
   }
 
   synchronized AnomalyScale scale() {
-    Array weights = arrays.has(WEIGHTS) ? arrays.get(WEIGHTS) : Array.vector(0, 1);
-    requireIntact(weights.shape().equals(Shape.of(2)));
-    scale = scale == null ? new AnomalyScale(heldOut(), weights.toDoubles()) : scale;
+    scale = scale == null ? new AnomalyScale(heldOut()) : scale;
     return scale;
   }
 

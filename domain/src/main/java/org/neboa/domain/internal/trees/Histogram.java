@@ -25,17 +25,25 @@ final class Histogram {
   private static final double[] N_LOG_N =
       IntStream.range(0, 4096).mapToDouble(n -> n * StrictMath.log(Math.max(1, n))).toArray();
 
-  private final int[] counts = new int[256];
-  private final float[] sums = new float[256];
+  /**
+   * A tally has a count in its low bits and a sum in fixed point above, so one addition does both.
+   */
+  private static final int COUNT_BITS = 24;
+
+  private static final double UNIT = 1 << 14;
+
+  private final long[] tallies = new long[256];
   private final int[] bySlot = new int[256 * SLOTS];
   private final long[] occupied = new long[4];
   private final int[] inNode = new int[SLOTS];
   private final int[] onLeft = new int[SLOTS];
 
-  /** The node's rows, with their standardised numbers and the slots of their classes. */
+  /**
+   * The node's rows, with the tallies of their standardised numbers and the slots of their classes.
+   */
   private final int[] rows;
 
-  private final float[] numbers;
+  private final long[] numbers;
   private final byte[] slots;
   private byte[] slotOfClass = {};
   private int n;
@@ -44,7 +52,7 @@ final class Histogram {
 
   Histogram(int mostRows) {
     this.rows = new int[mostRows];
-    this.numbers = new float[mostRows];
+    this.numbers = new long[mostRows];
     this.slots = new byte[mostRows];
   }
 
@@ -52,6 +60,7 @@ final class Histogram {
   boolean start(Targets targets, int[] all, int from, int to) {
     n = to - from;
     System.arraycopy(all, from, rows, 0, n);
+    Arrays.fill(numbers, 0, n, 1);
     variance = targets.numbers().length == 0 ? 0 : standardise(targets.numbers());
     slotCount = targets.classCount() == 0 ? 0 : assignSlots(targets);
     return variance > 0 || slotCount > 1;
@@ -72,13 +81,12 @@ final class Histogram {
     for (int word = 0; word < occupied.length; word++) {
       for (long bits = occupied[word]; bits != 0 && below < n; bits &= bits - 1) {
         int bin = 64 * word + Long.numberOfTrailingZeros(bits);
-        if (counts[bin] == 0) {
+        if (tallies[bin] == 0) {
           continue;
         }
-        below += counts[bin];
-        sum += sums[bin];
-        counts[bin] = 0;
-        sums[bin] = 0;
+        below += (int) (tallies[bin] & (1 << COUNT_BITS) - 1);
+        sum += (double) (tallies[bin] >> COUNT_BITS) / UNIT;
+        tallies[bin] = 0;
         double gain = slotCount > 1 ? moveLeft(bin, below) : 0;
         double sizes = 2.0 * below * (n - below);
         if (sum * sum * n > (bestGain - gain) * sizes && Math.min(below, n - below) >= leastRows) {
@@ -92,9 +100,7 @@ final class Histogram {
 
   private void fill(byte[] bins) {
     for (int i = 0; i < n; i++) {
-      int bin = bins[rows[i]] & 0xff;
-      counts[bin]++;
-      sums[bin] += numbers[i];
+      tallies[bins[rows[i]] & 0xff] += numbers[i];
     }
     Arrays.fill(occupied, n <= FEW_ROWS ? 0 : -1);
     for (int i = 0; n <= FEW_ROWS && i < n; i++) {
@@ -138,7 +144,7 @@ final class Histogram {
     double mean = first + sum / known;
     for (int i = 0; i < n; i++) {
       double z = (targets[rows[i]] - mean) * scale;
-      numbers[i] = Double.isFinite(z) ? (float) z : 0;
+      numbers[i] += Double.isFinite(z) ? (long) Math.rint(z * UNIT) << COUNT_BITS : 0;
     }
     return spread;
   }

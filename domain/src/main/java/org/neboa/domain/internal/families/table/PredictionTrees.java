@@ -2,7 +2,9 @@ package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.regression.SimpleRegression;
 import org.neboa.api.Kind;
 import org.neboa.api.tensor.Randomness;
@@ -22,12 +24,13 @@ import org.neboa.domain.internal.math.Vectors;
  * number's mean, or the probability of each common label, moves towards the trees' by the share
  * that has the least squared error on validation rows.
  *
- * @param spread the error that is then left, over the network's own
+ * @param spread what stretches the network's 90% intervals, once moved, to hold 90% of those rows
  */
 record PredictionTrees(
     TableCodec codec, ColumnCodec column, List<MeanTrees> trees, double share, double spread) {
   private static final int MOST_LABELS = 12;
   private static final double LEAST_FREQUENCY = 0.01;
+  private static final double MOST_SPREAD = 4;
 
   /** So many rows' worth of belief that the trees and the network are equally good. */
   private static final double PRIOR_ROWS = 20;
@@ -76,7 +79,28 @@ record PredictionTrees(
     double best = Math.max(0, Math.min(1, errorByGap.getSlope()));
     double share = best + (0.5 - best) * left * PRIOR_ROWS / (PRIOR_ROWS + rows.length);
 
-    return new PredictionTrees(codec, column, trees, share, Math.sqrt(left));
+    double spread =
+        column.isLabel()
+            ? 1
+            : spread(
+                network,
+                Vectors.of(rows.length, r -> rows[r][index]),
+                means(column, trees.get(0), cells),
+                share);
+    return new PredictionTrees(codec, column, trees, share, spread);
+  }
+
+  /** A conformal quantile: of each row's error, over the interval's reach on that side. */
+  private static double spread(
+      List<WeightedValues> network, double[] truth, double[] theirs, double share) {
+    IntToDoubleFunction stretch =
+        r -> {
+          double mean = network.get(r).mean();
+          double error = truth[r] - mean - share * (theirs[r] - mean);
+          double reach = network.get(r).quantile(error > 0 ? 0.95 : 0.05) - mean;
+          return error * reach > 0 ? Math.min(MOST_SPREAD, error / reach) : 1;
+        };
+    return StatUtils.percentile(Vectors.of(truth.length, stretch), 90);
   }
 
   static PredictionTrees read(Sources sources, ColumnCodec column, Packed.Reader in) {
@@ -136,7 +160,7 @@ record PredictionTrees(
     double mean = network.mean();
     double wanted = mean + share * (1 + trust) / 2 * (theirs - mean);
     double scale = 1 + trust * trust * (spread - 1);
-    return ((NumberVariable) column.variables().get(0)).heavyValues().findAny().isPresent()
+    return ((NumberVariable) column.variables().get(0)).isLumpy()
         ? network.tilted(wanted).tilted(wanted).tilted(wanted)
         : network.moved(
             x -> column.clamped(column.rounding().nearest(wanted + scale * (x - mean))));

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.forests;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
@@ -212,19 +213,20 @@ public record VariableForest(
   /** The odds of the bins, which have this much of the probability. */
   private Partition.Odds odds(Forest.Leaves leaves, int row, double total) {
     int count = target.bins.count();
-    Supplier<double[]> ofAll =
+    Supplier<double[]> ofAll = Suppliers.memoize(() -> forest.probabilities(leaves, row));
+    Supplier<double[]> ofBins =
         () -> {
-          double[] all = forest.probabilities(leaves, row);
-          return all.length == count ? all : Vectors.of(count, bin -> all[bin] / total);
+          double[] all = ofAll.get();
+          return Vectors.of(count, bin -> all[bin] / total);
         };
     ToIntFunction<DoubleSupplier> draw =
         uniforms -> {
           int outcome = forest.draw(leaves, row, uniforms);
           return outcome < count
               ? outcome
-              : new CategoricalSampler(ofAll.get()).pick(uniforms.getAsDouble());
+              : new CategoricalSampler(ofBins.get()).pick(uniforms.getAsDouble());
         };
-    return new Partition.Odds(bin -> forest.probability(leaves, row, bin) / total, ofAll, draw);
+    return new Partition.Odds(bin -> forest.probability(leaves, row, bin) / total, ofBins, draw);
   }
 
   /** A number's normal score, or a bit. More labels get two random numbers each. */

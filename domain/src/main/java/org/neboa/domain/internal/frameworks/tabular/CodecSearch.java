@@ -75,18 +75,18 @@ record CodecSearch(
     List<Rule> rules = new ArrayList<>();
     derived.forEach(each -> rules.addAll(each.equations()));
     Iterables.addAll(rules, Iterables.filter(declared, Inequality.class));
+    List<ColumnCodec> codecs = backend.sideBySide(extended.width(), codec).toList();
     List<Rule> ordered = new ArrayList<>(RuleSearch.of(columns, extended, searched, least));
-    // An equation between two columns already says which is the larger.
+    // An exact equation between two columns already says which is the larger.
     for (Equation each : Iterables.filter(rules, Equation.class)) {
       Set<Integer> own = Set.copyOf(each.columns());
+      boolean isExact =
+          each.isRule() && each.slack() < codecs.get(each.column()).rounding().value(1);
       ordered.removeIf(
-          rule ->
-              each.isRule()
-                  && rule instanceof Inequality
-                  && own.equals(Set.copyOf(rule.columns())));
+          rule -> isExact && rule instanceof Inequality && own.equals(Set.copyOf(rule.columns())));
     }
     rules.addAll(ordered);
-    List<ColumnCodec> codecs = backend.sideBySide(extended.width(), codec).toList();
+
     return new TableCodec(schema, withBlanks, codecs, rules, ColumnOrder.learned(fitted));
   }
 }

@@ -151,8 +151,15 @@ public final class NumberVariable implements Variable {
     return Math.max(marginal.low(), Math.min(marginal.high(), k));
   }
 
+  /** Whether it keeps to a few values with gaps between, or one value has much of the mass. */
+  public boolean isLumpy() {
+    boolean hasGaps = 2 * frequent.length < marginal.high() - marginal.low();
+    return heavyValues().findAny().isPresent()
+        || (hasGaps && Arrays.stream(frequent).map(marginal::mass).sum() > 0.5);
+  }
+
   /** The values that have a twentieth of the mass each. */
-  public DoubleStream heavyValues() {
+  private DoubleStream heavyValues() {
     return Arrays.stream(frequent).filter(k -> marginal.mass(k) > 0.05);
   }
 

@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.tabular.formulas;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Backend;
@@ -46,6 +48,9 @@ public final class FormulaSearch {
   private static final int MOST_SLACK = 2;
 
   private static final double NEARLY_ALL = 0.9;
+
+  /** In steps, how far a cell that has two more decimals than its terms may lie from their sum. */
+  private static final int LOOSE = 200;
 
   /**
    * In nats for each row: what an equation with exceptions must save unless it is a copy, an
@@ -172,12 +177,7 @@ public final class FormulaSearch {
     Found offset = new Found(index, Derivation.NONE, 0);
     double gain = 0;
     for (int[] open = known; equations.size() < MOST_EQUATIONS && open.length >= 8; ) {
-      int[] fitted = Arrays.copyOf(open, Math.min(MOST_FITTED, open.length));
-      Candidates candidates =
-          new Candidates(
-              target.select(fitted).values(),
-              rounding,
-              usable.stream().map(term -> term.select(fitted)).toList());
+      Candidates candidates = candidates(target, rounding, usable, open);
       if (equations.isEmpty() && !isBit) {
         offset = bestOffset(target, rounding, known, candidates.offsets());
       }
@@ -186,12 +186,27 @@ public final class FormulaSearch {
         break;
       }
       Match match = best.get();
+      if (match.share >= NEARLY_ALL && match.share < 1) {
+        // A term that is seldom anything but 0 shows only in the exceptions, so they go first.
+        int[] again = Ints.concat(breaking(match, y, open), open);
+        double least = match.gain + 1;
+        match =
+            bestMatch(target, rounding, open, candidates(target, rounding, usable, again))
+                .filter(other -> other.gain > least)
+                .orElse(match);
+      }
       equations.add(counted(all, target.formula(), match.formula, match.slack));
       gain += match.gain;
-      open =
-          Arrays.stream(open)
-              .filter(r -> !(Math.abs(y[r] - match.formula.of(rows[r])) <= match.slack))
-              .toArray();
+      open = breaking(match, y, open);
+      if (match.share >= NEARLY_ALL && match.share < 1) {
+        // The exceptions may be only the digits that its terms' coarser rounding hides.
+        Equation loose = counted(all, target.formula(), match.formula, slack(rounding, LOOSE));
+        if (loose.isRule()
+            && loose.slack() < Math.sqrt(StatUtils.variance(Vectors.at(y, known))) / 1000) {
+          equations.add(loose);
+          break;
+        }
+      }
     }
     double first = equations.isEmpty() ? 0 : equations.get(0).share();
     if (isBit && first < 1) {
@@ -200,6 +215,21 @@ public final class FormulaSearch {
     return first >= NEARLY_ALL || gain > offset.gain
         ? new Found(index, new Derivation(Offset.NONE, List.copyOf(equations)), gain)
         : offset;
+  }
+
+  private static Candidates candidates(
+      Term target, Rounding rounding, List<Term> usable, int[] some) {
+    int[] fitted = Arrays.copyOf(some, Math.min(MOST_FITTED, some.length));
+    return new Candidates(
+        target.select(fitted).values(),
+        rounding,
+        usable.stream().map(term -> term.select(fitted)).toList());
+  }
+
+  private int[] breaking(Match match, double[] y, int[] some) {
+    return Arrays.stream(some)
+        .filter(r -> !(Math.abs(y[r] - match.formula.of(rows[r])) <= match.slack))
+        .toArray();
   }
 
   private Optional<Match> bestMatch(
