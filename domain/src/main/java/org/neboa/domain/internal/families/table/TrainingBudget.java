@@ -46,8 +46,8 @@ record TrainingBudget(Settings settings, int rowsUsed) {
     Settings batched =
         given.suggest(TrainingSettings.BATCH, rows < 1000 ? 64 : rows < 6000 ? 128 : 256);
     int batch = Math.min(rows, batched.get(TrainingSettings.BATCH));
-    double seconds =
-        given.suggest(SECONDS, Math.min(USUAL_SECONDS, 2.5 + rows / 2500.0)).get(SECONDS);
+    double usual = Math.min(USUAL_SECONDS, Math.max(1 + Math.sqrt(rows) / 19, rows / 4000.0));
+    double seconds = given.suggest(SECONDS, usual).get(SECONDS);
     long numbers = variables.stream().filter(NumberVariable.class::isInstance).count();
     long ends =
         variables.stream().mapToInt(v -> v.inputs() + v.tokens()).sum() + MIXTURE_OUTPUTS * numbers;

@@ -42,8 +42,10 @@ public record VariableForest(
   /** A bin with this much of the marginal is a class for the trees, and not only a number. */
   private static final double HEAVY = 0.02;
 
-  /** The share of the rows that choose each tree's splits. All are then counted. */
+  /** The share of the rows that choose each tree's splits, and the most. All are then counted. */
   private static final double BAGGED = 0.8;
+
+  private static final double MOST_BAGGED = 12_000;
 
   /** The boosted mean's feature has this many bins to a unit. */
   private static final double BINS_TO_A_UNIT = 44;
@@ -144,7 +146,10 @@ public record VariableForest(
 
     for (int t = 0; t < trees.length; t++) {
       double[] u = randomness.branch(t).branch("rows").uniforms(cells.count);
-      int[] bag = Arrays.stream(train).filter(r -> u[r] < BAGGED).toArray();
+      int[] bag =
+          Arrays.stream(train)
+              .filter(r -> u[r] < Math.min(BAGGED, MOST_BAGGED / train.length))
+              .toArray();
       Tree tree =
           learner.grow(
               targets,
