@@ -67,7 +67,7 @@ class ManualTest {
           """
           synthetic-rows.md | -n 3                     | -n 2
           synthetic-rows.md | id,email,placed          | id,mail,placed
-          synthetic-rows.md | ,0.00,34.45              | ,34.45
+          synthetic-rows.md | ,0.00,18.71              | ,18.71
           data.md           | "plan":                  | "tier":
           serving.md        | "low":                   | "least":
           networks.md       | log_z  -2.204642         | logz  -2.204642

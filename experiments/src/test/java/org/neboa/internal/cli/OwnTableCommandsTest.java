@@ -116,8 +116,11 @@ class OwnTableCommandsTest {
   @Test
   void percentilesOfFreshRowsAreSpreadEvenly() throws IOException {
     write("fresh.csv", "b,a\n", NumberTables.clusters(1000, 2), (r, row) -> row[1] + "," + row[0]);
+    // With 400 held-out rows, a percentile's standard error is at most 2.5.
+    write("many.csv", "a,b\n", NumberTables.clusters(4000, 1), (r, row) -> row[0] + "," + row[1]);
+    run("fit --data ~/many.csv --set epochs=3 --out ~/many.neboa").succeeded();
     double[] percentiles =
-        run("score ~/pairs.neboa --data ~/fresh.csv --percentile")
+        run("score ~/many.neboa --data ~/fresh.csv --percentile")
             .succeeded()
             .lines()
             .skip(1)
