@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.frameworks.forests;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
@@ -218,11 +217,13 @@ public record VariableForest(
   /** The odds of the bins, which have this much of the probability. */
   private Partition.Odds odds(Forest.Leaves leaves, int row, double total) {
     int count = target.bins.count();
-    Supplier<double[]> ofAll = Suppliers.memoize(() -> forest.probabilities(leaves, row));
+    List<double[]> once = new ArrayList<>();
     Supplier<double[]> ofBins =
         () -> {
-          double[] all = ofAll.get();
-          return Vectors.of(count, bin -> all[bin] / total);
+          if (once.isEmpty()) {
+            once.add(forest.probabilities(leaves, row));
+          }
+          return Vectors.of(count, bin -> once.get(0)[bin] / total);
         };
     ToIntFunction<DoubleSupplier> draw =
         uniforms -> {

@@ -92,6 +92,15 @@ public record ColumnCodec(
     List<CalendarField> fields = CalendarField.split(split, ticksPerDay);
     Function<SharedCounts, NumberVariable> variable = own -> NumberVariable.of(own, smooth, open);
     List<Variable> variables = fields.stream().map(ofField).<Variable>map(variable).toList();
+    if (offset.equals(Offset.NONE) && fields.size() == 1) {
+      // The training rows' ends are means of other groups. Samples must reach all that scores give
+      // mass to.
+      Marginal own = ((NumberVariable) variables.get(0)).marginal;
+      range =
+          Allowed.between(
+              Math.min(range.low(), rounding.value(own.low())),
+              Math.max(range.high(), rounding.value(own.high())));
+    }
     DoubleStream whole = Arrays.stream(rows.column(index)).map(rounding::index);
     Optional<NumberVariable> alone =
         offset.equals(Offset.NONE)
