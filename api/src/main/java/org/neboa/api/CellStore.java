@@ -49,8 +49,9 @@ sealed interface CellStore {
 
   private static int checkedSize(Schema schema, int rows) {
     if (rows < 0 || (long) rows * schema.width() > Table.MAX_CELLS) {
-      String problem = "%s rows of %s columns are outside a table's limit of %s cells";
-      throw new InputException(problem.formatted(rows, schema.width(), Table.MAX_CELLS));
+      throw new InputException(
+          "%s rows of %s columns are outside a table's limit of %s cells"
+              .formatted(rows, schema.width(), Table.MAX_CELLS));
     }
     return rows * schema.width();
   }

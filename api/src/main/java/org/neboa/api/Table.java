@@ -333,8 +333,9 @@ public final class Table {
     public Builder add(double[] row) {
       int width = schema.width();
       if (row.length != width) {
-        String problem = "row %s has %s values, but the table has %s columns";
-        throw new InputException(problem.formatted(rows + 1, row.length, width));
+        throw new InputException(
+            "row %s has %s values, but the table has %s columns"
+                .formatted(rows + 1, row.length, width));
       }
       makeRoom(1);
       for (int i = 0; i < width; i++) {

@@ -13,10 +13,11 @@ import org.neboa.api.tensor.Tensor;
  * from chains that start at the data (CD-k) or are kept (SML, PCD).
  */
 public abstract class Contrast implements Objective {
-  private static final String PERSISTENT_HELP =
-      "keep the training chains (SML), rather than restart them at the data (CD)";
   private static final Setting<Boolean> PERSISTENT =
-      Setting.flag("persistent", PERSISTENT_HELP).byDefault(true);
+      Setting.flag(
+              "persistent",
+              "keep the training chains (SML), rather than restart them at the data (CD)")
+          .byDefault(true);
   private static final Setting<Integer> K =
       Setting.integer("k", 1, 1000, "Gibbs sweeps per update").byDefault(2);
 

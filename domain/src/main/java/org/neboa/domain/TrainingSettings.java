@@ -25,10 +25,11 @@ public final class TrainingSettings {
       Setting.nonNegative(
           "l2", "adds this times half the squares of the matrices to the training loss");
 
-  private static final String AVERAGING_HELP =
-      "the weights kept are their mean over about this latest share of the updates";
   static final Setting<Double> AVERAGING =
-      Setting.share("averaging", AVERAGING_HELP).byDefault(0.0);
+      Setting.share(
+              "averaging",
+              "the weights kept are their mean over about this latest share of the updates")
+          .byDefault(0.0);
 
   /** Off by default. A family changes that with {@code settings.suggest}. */
   public static final Setting<Double> WARM_UP =

@@ -124,8 +124,9 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     }
     int size = sizeOver(variables, scope);
     if (factor.size() != size) {
-      String problem = "the table over %s needs %s entries, but has %s";
-      throw new InputException(problem.formatted(listed(variables, scope), size, factor.size()));
+      throw new InputException(
+          "the table over %s needs %s entries, but has %s"
+              .formatted(listed(variables, scope), size, factor.size()));
     }
   }
 
@@ -134,8 +135,9 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     double size =
         Arrays.stream(scope).mapToDouble(i -> variables.get(i).states()).reduce(1, (a, b) -> a * b);
     if (size > Factor.MAX_SIZE) {
-      String problem = "the table over %s passes the limit of %s entries";
-      throw new InputException(problem.formatted(listed(variables, scope), Factor.MAX_SIZE));
+      throw new InputException(
+          "the table over %s passes the limit of %s entries"
+              .formatted(listed(variables, scope), Factor.MAX_SIZE));
     }
     return (int) size;
   }

@@ -67,8 +67,9 @@ public record Query(
   public Query {
     evidence = Collections.unmodifiableMap(new LinkedHashMap<>(evidence));
     if (!method.answers(task)) {
-      String problem = "the method %s cannot answer %s; these can: %s";
-      throw new InputException(problem.formatted(method, task, Messages.listed(methodsFor(task))));
+      throw new InputException(
+          "the method %s cannot answer %s; these can: %s"
+              .formatted(method, task, Messages.listed(methodsFor(task))));
     }
     over = over.stream().distinct().toList();
     if (!over.isEmpty() && task != Task.MAR && task != Task.MMAP) {

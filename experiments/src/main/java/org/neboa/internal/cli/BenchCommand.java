@@ -28,20 +28,12 @@ import picocli.CommandLine.Parameters;
     description = "Time the families, beside PyTorch, scikit-learn and others if given a Python.",
     footer = "%nExamples:%n  neboa bench --python python3%n  neboa bench nade rbm --data rows.csv")
 final class BenchCommand extends Subcommand {
-  private static final String NAMES_HELP =
-      "Any of ${COMPLETION-CANDIDATES} (default: all but csv and parquet).";
-  private static final String DATA_HELP =
-      "A file of bits, or a catalogue name, for the binary families (default: mnist).";
-  private static final String NETWORK_HELP =
-      "A BIF file. May be repeated (default: four in networks/bif of the data folder).";
-  private static final String PYTHON_HELP =
-      "A Python with NumPy and the peers, to time those as well.";
-  private static final String ROWS_HELP = "Use at most this many rows of any table.";
-  private static final String REPEATS_HELP =
-      "Timed runs of each kind, after two to warm up (default: 3).";
 
   /** Text, because picocli would report a misspelt enum in a list only as an unmatched argument. */
-  @Parameters(paramLabel = "WORK", completionCandidates = WorkNames.class, description = NAMES_HELP)
+  @Parameters(
+      paramLabel = "WORK",
+      completionCandidates = WorkNames.class,
+      description = "Any of ${COMPLETION-CANDIDATES} (default: all but csv and parquet).")
   private List<String> names = new ArrayList<>();
 
   static final class WorkNames implements Iterable<String> {
@@ -51,19 +43,36 @@ final class BenchCommand extends Subcommand {
     }
   }
 
-  @Option(names = "--data", paramLabel = "DATA", description = DATA_HELP)
+  @Option(
+      names = "--data",
+      paramLabel = "DATA",
+      description =
+          "A file of bits, or a catalogue name, for the binary families (default: mnist).")
   private String data = "mnist";
 
-  @Option(names = "--network", paramLabel = "FILE", description = NETWORK_HELP)
+  @Option(
+      names = "--network",
+      paramLabel = "FILE",
+      description =
+          "A BIF file. May be repeated (default: four in networks/bif of the data folder).")
   private List<Path> networks = new ArrayList<>();
 
-  @Option(names = "--python", paramLabel = "PROGRAM", description = PYTHON_HELP)
+  @Option(
+      names = "--python",
+      paramLabel = "PROGRAM",
+      description = "A Python with NumPy and the peers, to time those as well.")
   private Optional<String> python = Optional.empty();
 
-  @Option(names = "--rows", paramLabel = "N", description = ROWS_HELP)
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "Use at most this many rows of any table.")
   private int rows = Integer.MAX_VALUE;
 
-  @Option(names = "--repeats", paramLabel = "N", description = REPEATS_HELP)
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description = "Timed runs of each kind, after two to warm up (default: 3).")
   private int repeats = 3;
 
   @Mixin private SettingOptions settingOptions;

@@ -13,20 +13,25 @@ import picocli.CommandLine.Option;
 
 /** The options that say which columns of a training file to model, and as what. */
 final class ColumnOptions {
-  private static final String TYPE_HELP =
-      "A column's type: binary, categorical, integer, real, time, id or text (default: detected). May be repeated.";
-  private static final String IGNORE_HELP =
-      "Leave out a column: its name, or its index from 0. May be repeated.";
-  private static final String SUBJECT_HELP =
-      "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).";
 
-  @Option(names = "--type", paramLabel = "NAME=TYPE", description = TYPE_HELP)
+  @Option(
+      names = "--type",
+      paramLabel = "NAME=TYPE",
+      description =
+          "A column's type: binary, categorical, integer, real, time, id or text (default: detected). May be repeated.")
   private List<String> types = new ArrayList<>();
 
-  @Option(names = "--ignore", paramLabel = "NAME", description = IGNORE_HELP)
+  @Option(
+      names = "--ignore",
+      paramLabel = "NAME",
+      description = "Leave out a column: its name, or its index from 0. May be repeated.")
   private List<String> ignored = new ArrayList<>();
 
-  @Option(names = "--subject", paramLabel = "COLUMN", description = SUBJECT_HELP)
+  @Option(
+      names = "--subject",
+      paramLabel = "COLUMN",
+      description =
+          "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).")
   private Optional<String> subject = Optional.empty();
 
   /** Adds the flags that would help to a message, if its {@code origin} is a column's type. */

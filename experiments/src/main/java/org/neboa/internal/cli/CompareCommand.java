@@ -25,40 +25,51 @@ import picocli.CommandLine.Option;
     description = "Fit the families that suit a table, and rank them on the same held-out rows.",
     footer = "%nExample:%n  neboa compare --data wine.csv --ignore quality --out best.neboa")
 final class CompareCommand extends Subcommand {
-  private static final String MODELS_HELP = "Only these families.";
-  private static final String FOLDS_HELP =
-      "Cross-validate in N folds (default: hold out a fifth, or use a catalogue's test split).";
-  private static final String STANDARDISE_HELP =
-      "Report log-densities as if each real column had a standard deviation of 1 in training.";
-  private static final String OUT_HELP = "Fit the winner again, on all the rows, and save it.";
-  private static final String MIX_HELP =
-      "With --out, save the best mixture of the models in place of the winner.";
-  private static final String BUDGET_HELP =
-      "Cut training short, so that the ranking takes about this long.";
-  private static final String REPORT_HELP = "Write an HTML page with the ranking and pictures.";
 
   @Mixin private DataOptions data;
   @Mixin private ColumnOptions columns;
 
-  @Option(names = "--models", split = ",", paramLabel = "FAMILY", description = MODELS_HELP)
+  @Option(
+      names = "--models",
+      split = ",",
+      paramLabel = "FAMILY",
+      description = "Only these families.")
   private List<String> families = new ArrayList<>();
 
-  @Option(names = "--folds", paramLabel = "N", description = FOLDS_HELP)
+  @Option(
+      names = "--folds",
+      paramLabel = "N",
+      description =
+          "Cross-validate in N folds (default: hold out a fifth, or use a catalogue's test split).")
   private Optional<Integer> folds = Optional.empty();
 
-  @Option(names = "--standardise", description = STANDARDISE_HELP)
+  @Option(
+      names = "--standardise",
+      description =
+          "Report log-densities as if each real column had a standard deviation of 1 in training.")
   private boolean standardise;
 
-  @Option(names = "--out", paramLabel = "MODEL", description = OUT_HELP)
+  @Option(
+      names = "--out",
+      paramLabel = "MODEL",
+      description = "Fit the winner again, on all the rows, and save it.")
   private Optional<Path> out = Optional.empty();
 
-  @Option(names = "--mix", description = MIX_HELP)
+  @Option(
+      names = "--mix",
+      description = "With --out, save the best mixture of the models in place of the winner.")
   private boolean mix;
 
-  @Option(names = "--budget", paramLabel = "SECONDS", description = BUDGET_HELP)
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description = "Cut training short, so that the ranking takes about this long.")
   private Optional<Integer> budget = Optional.empty();
 
-  @Option(names = "--report", paramLabel = "FILE", description = REPORT_HELP)
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write an HTML page with the ranking and pictures.")
   private Optional<Path> report = Optional.empty();
 
   @Option(names = "--json", description = "Print one JSON object.")

@@ -17,14 +17,19 @@ import picocli.CommandLine.Parameters;
     footer =
         "%nMeans are taken under MODEL, so kl is KL(MODEL || OTHER). Example:%n  neboa entropy rbm.neboa nade.neboa")
 final class EntropyCommand extends ModelCommand {
-  private static final String OTHER_HELP = "A second model of the same columns.";
-  private static final String SAMPLES_HELP =
-      "Samples to draw if there are more than 65,536 possible rows (default: 10,000).";
 
-  @Parameters(index = "1", arity = "0..1", paramLabel = "OTHER", description = OTHER_HELP)
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "OTHER",
+      description = "A second model of the same columns.")
   private @Nullable Path other;
 
-  @Option(names = "-n", paramLabel = "N", description = SAMPLES_HELP)
+  @Option(
+      names = "-n",
+      paramLabel = "N",
+      description =
+          "Samples to draw if there are more than 65,536 possible rows (default: 10,000).")
   private int samples = 10_000;
 
   @Option(names = "--json", description = "Print one JSON object.")

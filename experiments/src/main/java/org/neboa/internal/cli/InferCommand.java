@@ -35,33 +35,38 @@ import picocli.CommandLine.Parameters;
       "Examples:%n  neboa infer asia.bif --task mar --given xray=yes --do smoke=no%n  neboa infer grid.uai --task pr --method auto --set seconds=60"
     })
 final class InferCommand extends Subcommand {
-  private static final String FILE_HELP =
-      "A BIF, XMLBIF or UAI file, or a fitted bayes-net or markov-net.";
-  private static final String TASK_HELP =
-      "Log Z, each variable's marginal, the joint mode, or the mode of some variables with the others summed out.";
-  private static final String OVER_HELP =
-      "A variable that mmap maximises over, or one of those whose joint marginal mar gives. May be repeated.";
-  private static final String QUERY_HELP = "A UAI query file, which lists such variables.";
-  private static final String METHOD_HELP =
-      "exact, auto, loopy, mini-bucket, importance, ais, gibbs, metropolis or mean-field (default: exact; auto for mmap, or if seconds are set).";
 
-  @Parameters(paramLabel = "NETWORK", description = FILE_HELP)
+  @Parameters(
+      paramLabel = "NETWORK",
+      description = "A BIF, XMLBIF or UAI file, or a fitted bayes-net or markov-net.")
   private Path file;
 
   @Option(
       names = "--task",
       required = true,
       paramLabel = "pr|mar|map|mmap",
-      description = TASK_HELP)
+      description =
+          "Log Z, each variable's marginal, the joint mode, or the mode of some variables with the others summed out.")
   private Query.Task task;
 
-  @Option(names = "--over", paramLabel = "VAR", description = OVER_HELP)
+  @Option(
+      names = "--over",
+      paramLabel = "VAR",
+      description =
+          "A variable that mmap maximises over, or one of those whose joint marginal mar gives. May be repeated.")
   private List<String> over = new ArrayList<>();
 
-  @Option(names = "--query", paramLabel = "FILE", description = QUERY_HELP)
+  @Option(
+      names = "--query",
+      paramLabel = "FILE",
+      description = "A UAI query file, which lists such variables.")
   private Optional<Path> queryFile = Optional.empty();
 
-  @Option(names = "--method", paramLabel = "METHOD", description = METHOD_HELP)
+  @Option(
+      names = "--method",
+      paramLabel = "METHOD",
+      description =
+          "exact, auto, loopy, mini-bucket, importance, ais, gibbs, metropolis or mean-field (default: exact; auto for mmap, or if seconds are set).")
   private Optional<Query.Method> method = Optional.empty();
 
   @Option(names = "--evidence", paramLabel = "FILE", description = "A UAI evidence file.")

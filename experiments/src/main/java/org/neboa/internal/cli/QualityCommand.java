@@ -20,21 +20,32 @@ import picocli.CommandLine.Option;
     footer =
         "%nThese checks are no guarantee of privacy.%n%nExample:%n  neboa quality --train train.csv --held-out test.csv --synthetic samples.csv")
 final class QualityCommand extends Subcommand {
-  private static final String TRAIN_HELP = "The real rows that the generator learned from.";
-  private static final String HELD_OUT_HELP = "Other real rows, which it has not seen.";
-  private static final String SYNTHETIC_HELP = "The rows to judge.";
-  private static final String REPORT_HELP = "Write an HTML page of real against synthetic rows.";
 
-  @Option(names = "--train", required = true, paramLabel = "DATA", description = TRAIN_HELP)
+  @Option(
+      names = "--train",
+      required = true,
+      paramLabel = "DATA",
+      description = "The real rows that the generator learned from.")
   private String train;
 
-  @Option(names = "--held-out", required = true, paramLabel = "DATA", description = HELD_OUT_HELP)
+  @Option(
+      names = "--held-out",
+      required = true,
+      paramLabel = "DATA",
+      description = "Other real rows, which it has not seen.")
   private String heldOut;
 
-  @Option(names = "--synthetic", required = true, paramLabel = "DATA", description = SYNTHETIC_HELP)
+  @Option(
+      names = "--synthetic",
+      required = true,
+      paramLabel = "DATA",
+      description = "The rows to judge.")
   private String synthetic;
 
-  @Option(names = "--report", paramLabel = "FILE", description = REPORT_HELP)
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write an HTML page of real against synthetic rows.")
   private Optional<Path> report = Optional.empty();
 
   @Option(names = "--json", description = "Print one JSON object, with every column and pair.")

@@ -29,20 +29,25 @@ import picocli.CommandLine.Option;
     footer =
         "%nExamples:%n  neboa query m.neboa --event 'hours>40' --given sex=female%n  neboa query m.neboa --column age --given job=teacher --out age.png")
 final class QueryCommand extends ModelCommand {
-  private static final String EVENT_HELP =
-      "Give the probability of this. If repeated, of all together.";
-  private static final String COLUMN_HELP = "Give this column's labels or quantiles.";
-  private static final String OUT_HELP = "Also draw the column's distribution, as a PNG.";
 
-  @Option(names = "--event", paramLabel = "CONDITION", description = EVENT_HELP)
+  @Option(
+      names = "--event",
+      paramLabel = "CONDITION",
+      description = "Give the probability of this. If repeated, of all together.")
   private String[] event = {};
 
-  @Option(names = "--column", paramLabel = "NAME", description = COLUMN_HELP)
+  @Option(
+      names = "--column",
+      paramLabel = "NAME",
+      description = "Give this column's labels or quantiles.")
   private Optional<String> column = Optional.empty();
 
   @Mixin private ConditionOptions given;
 
-  @Option(names = "--out", paramLabel = "FILE", description = OUT_HELP)
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Also draw the column's distribution, as a PNG.")
   private Optional<Path> out = Optional.empty();
 
   @Option(names = "--json", description = "Print one JSON object.")

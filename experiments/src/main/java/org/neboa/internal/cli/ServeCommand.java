@@ -28,43 +28,55 @@ import picocli.CommandLine.Option;
     footer =
         "%nGET /openapi.json describes the routes. SIGTERM or Ctrl-C stops it, once the requests under way are answered. Example:%n  neboa serve m.neboa --port 8000%n  curl localhost:8000/score -d '[{\"age\": 41, \"job\": \"teacher\"}]'")
 final class ServeCommand extends ModelCommand {
-  private static final String PORT_HELP = "The port, or 0 for any free one (default: 8000).";
-  private static final String HOST_HELP =
-      "Where to listen (default: 127.0.0.1). Anything but loopback needs a token.";
-  private static final String TOKEN_FILE_HELP =
-      "A file with the token that requests must bear (default: the variable NEBOA_TOKEN).";
-  private static final String MAX_ROWS_HELP =
-      "The most rows in a request or a sample (default: 10000).";
-  private static final String MAX_BODY_HELP = "The largest body of a request (default: 8).";
-  private static final String QUEUE_HELP =
-      "The most requests that wait for a worker; more get 503 (default: 64).";
-  private static final String WORKERS_HELP =
-      "The most requests computed at once (default: one for each core).";
-  private static final String TIMEOUT_HELP =
-      "The longest that a request may take to arrive, to wait, or to be computed (default: 30 each).";
 
-  @Option(names = "--port", paramLabel = "N", description = PORT_HELP)
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The port, or 0 for any free one (default: 8000).")
   private int port = 8000;
 
-  @Option(names = "--host", paramLabel = "ADDRESS", description = HOST_HELP)
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Where to listen (default: 127.0.0.1). Anything but loopback needs a token.")
   private String host = "127.0.0.1";
 
-  @Option(names = "--token-file", paramLabel = "FILE", description = TOKEN_FILE_HELP)
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description =
+          "A file with the token that requests must bear (default: the variable NEBOA_TOKEN).")
   private Optional<Path> tokenFile = Optional.empty();
 
-  @Option(names = "--max-rows", paramLabel = "N", description = MAX_ROWS_HELP)
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "The most rows in a request or a sample (default: 10000).")
   private int maxRows = 10_000;
 
-  @Option(names = "--max-body", paramLabel = "MB", description = MAX_BODY_HELP)
+  @Option(
+      names = "--max-body",
+      paramLabel = "MB",
+      description = "The largest body of a request (default: 8).")
   private int maxBody = 8;
 
-  @Option(names = "--queue", paramLabel = "N", description = QUEUE_HELP)
+  @Option(
+      names = "--queue",
+      paramLabel = "N",
+      description = "The most requests that wait for a worker; more get 503 (default: 64).")
   private int queue = 64;
 
-  @Option(names = "--workers", paramLabel = "N", description = WORKERS_HELP)
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "The most requests computed at once (default: one for each core).")
   private int workers = Runtime.getRuntime().availableProcessors();
 
-  @Option(names = "--timeout", paramLabel = "SECONDS", description = TIMEOUT_HELP)
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description =
+          "The longest that a request may take to arrive, to wait, or to be computed (default: 30 each).")
   private int timeout = 30;
 
   private final RequestProgress notes = new RequestProgress(note -> progress().note(note));

@@ -91,8 +91,9 @@ public final class Matching {
     for (int i = 0; i < sources.length && places.size() < header.size(); i++) {
       int count = Collections.frequency(header, names.get(i));
       if (count > 1) {
-        String problem = "there are %s columns named %s; keep one";
-        throw new InputException(problem.formatted(count, Messages.quoted(names.get(i))));
+        throw new InputException(
+            "there are %s columns named %s; keep one"
+                .formatted(count, Messages.quoted(names.get(i))));
       }
     }
     if (firstMissing(sources, ABSENT) != ABSENT) {
@@ -132,8 +133,9 @@ public final class Matching {
         return sources;
       }
     }
-    String problem = "the data has %s, but the model has %s";
-    throw new InputException(problem.formatted(Messages.count(width, "column"), model.width()));
+    throw new InputException(
+        "the data has %s, but the model has %s"
+            .formatted(Messages.count(width, "column"), model.width()));
   }
 
   private static int firstMissing(int[] sources, int optional) {

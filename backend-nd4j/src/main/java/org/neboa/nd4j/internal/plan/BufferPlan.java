@@ -1,7 +1,6 @@
 package org.neboa.nd4j.internal.plan;
 
 import static java.util.Objects.requireNonNull;
-import static org.neboa.api.tensor.Kernel.ADAM;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 
 /** Assigns a buffer to each value of a graph, reusing those that nothing will read again. */
@@ -75,7 +75,8 @@ public final class BufferPlan {
   private void place(int index, Map<Graph.Value, Graph.Value> replaces) {
     Schedule.Group group = schedule.groups().get(index);
     // Adam may update the state in place, if no later group reads the old values.
-    boolean mayOverwrite = group.nodes().get(0) instanceof Graph.Call call && call.kernel() == ADAM;
+    boolean mayOverwrite =
+        group.nodes().get(0) instanceof Graph.Call call && call.kernel() == Kernel.ADAM;
     for (Graph.Value result : group.results()) {
       Graph.Value replaced = replaces.get(result);
       if (mayOverwrite && replaced != null && lastReader.getOrDefault(replaced, -1) == index) {

@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
-import org.neboa.api.tensor.Graph.Node;
 import org.neboa.api.tensor.Op;
 
 /**
@@ -33,14 +32,17 @@ public final class Schedule {
    * operands from buffers, and writes its results to buffers.
    */
   public record Group(
-      List<Node> nodes, List<Graph.Value> operands, List<Graph.Value> results, boolean isChain) {}
+      List<Graph.Node> nodes,
+      List<Graph.Value> operands,
+      List<Graph.Value> results,
+      boolean isChain) {}
 
   /** Values that agree in these can share a chain, or a buffer. */
   record TypeAndSize(DType type, int size) {}
 
   private final Map<Graph.Value, Graph.Value> reshaped = new HashMap<>();
   private final Map<Graph.Value, Integer> reads = new HashMap<>();
-  private final Map<TypeAndSize, List<Node>> openChains = new LinkedHashMap<>();
+  private final Map<TypeAndSize, List<Graph.Node>> openChains = new LinkedHashMap<>();
   private final Set<Graph.Value> pending = new HashSet<>();
   private final List<Group> groups = new ArrayList<>();
 
@@ -49,8 +51,8 @@ public final class Schedule {
    * ends when another node needs one of its values.
    */
   public Schedule(Graph graph, boolean chains) {
-    List<Node> nodes = new ArrayList<>();
-    for (Node node : graph.nodes()) {
+    List<Graph.Node> nodes = new ArrayList<>();
+    for (Graph.Node node : graph.nodes()) {
       if (node instanceof Graph.Apply apply && apply.op() == Op.RESHAPE) {
         reshaped.put(apply.result(), storage(apply.operands().get(0)));
       } else {
@@ -61,7 +63,7 @@ public final class Schedule {
     nodes.forEach(node -> node.operands().forEach(read));
     graph.outputs().values().forEach(read);
     graph.updates().values().forEach(read);
-    for (Node node : nodes) {
+    for (Graph.Node node : nodes) {
       if (chains && node instanceof Graph.Apply apply && fitsAChain(apply.op())) {
         chain(apply);
       } else {
@@ -91,7 +93,7 @@ public final class Schedule {
     node.operands().stream()
         .filter(operand -> REARRANGING.contains(node.op()) || !key(operand).equals(key))
         .forEach(this::materialise);
-    List<Node> chain = openChains.computeIfAbsent(key, first -> new ArrayList<>());
+    List<Graph.Node> chain = openChains.computeIfAbsent(key, first -> new ArrayList<>());
     chain.add(node);
     pending.add(node.result());
     if (chain.size() == MAX_CHAIN_LENGTH) {
@@ -106,7 +108,7 @@ public final class Schedule {
   }
 
   private void closeChain(TypeAndSize key) {
-    List<Node> chain = requireNonNull(openChains.remove(key));
+    List<Graph.Node> chain = requireNonNull(openChains.remove(key));
     List<Graph.Value> produced = chain.stream().map(node -> node.results().get(0)).toList();
     List<Graph.Value> read =
         chain.stream().flatMap(node -> node.operands().stream()).map(this::storage).toList();

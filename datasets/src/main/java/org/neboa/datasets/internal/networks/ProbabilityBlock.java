@@ -37,8 +37,9 @@ record ProbabilityBlock(
       double[] values = statement.values();
       int expected = kind.is("table") ? table.length : states;
       if (values.length != expected) {
-        String problem = "the table of %s needs %s entries here, but has %s";
-        throw kind.error(problem.formatted(Messages.quoted(child), expected, values.length));
+        throw kind.error(
+            "the table of %s needs %s entries here, but has %s"
+                .formatted(Messages.quoted(child), expected, values.length));
       }
       if (kind.is("(")) {
         int row = row(statement, parents);

@@ -107,8 +107,9 @@ final class UaiReader {
     int size = start.count("the size of a table", Factor.MAX_SIZE);
     int needed = start.atLine(() -> builder.sizeOver(scope));
     if (size != needed) {
-      String problem = "the table over %s needs %s entries, but has %s";
-      throw start.error(problem.formatted(Messages.listed(scope), needed, size));
+      throw start.error(
+          "the table over %s needs %s entries, but has %s"
+              .formatted(Messages.listed(scope), needed, size));
     }
     if (conditional && scope.isEmpty()) {
       throw start.error("a table of a Bayesian network needs a variable");

@@ -115,8 +115,9 @@ final class XmlBifReader extends DefaultHandler {
 
   @Override
   public void skippedEntity(String name) {
-    String problem = "line %s: the entity %s lies outside the file, and is not read";
-    throw new InputException(problem.formatted(place.getLineNumber(), Messages.quoted(name)));
+    throw new InputException(
+        "line %s: the entity %s lies outside the file, and is not read"
+            .formatted(place.getLineNumber(), Messages.quoted(name)));
   }
 
   private static Network network(Element network) {

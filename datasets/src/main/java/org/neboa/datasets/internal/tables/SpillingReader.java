@@ -86,8 +86,9 @@ public record SpillingReader(
     if (surveyed.text.isPresent()) {
       return surveyed;
     }
-    String note = "%s: its %s rows are too many for the heap, so they go to a temporary file.";
-    notes.accept(note.formatted(name, survey.rows()));
+    notes.accept(
+        "%s: its %s rows are too many for the heap, so they go to a temporary file."
+            .formatted(name, survey.rows()));
     Schema schema = surveyed.table.schema();
     List<GrowingColumn> columns = new ArrayList<>();
     schema.columns().forEach(own -> columns.add(new GrowingColumn(own, isInferred(own, schema))));

@@ -1,12 +1,12 @@
 package org.neboa.datasets.internal.tables.parquet;
 
-import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.parquet.bytes.ByteBufferInputStream;
@@ -114,7 +114,7 @@ final class ChunkReader {
   }
 
   private void start(ChunkPages.Page page) throws IOException {
-    leftInPage = checkIndex(page.count(), Integer.MAX_VALUE);
+    leftInPage = Objects.checkIndex(page.count(), Integer.MAX_VALUE);
     levels = page.levels();
     plain = page.data().order(ByteOrder.LITTLE_ENDIAN);
     indices = null;
@@ -136,7 +136,8 @@ final class ChunkReader {
 
   private void lookUp(Runs indices, RawColumn.Copier copier, int from, int to) {
     for (int row = from; row < to; row++) {
-      copier.copy(isBlank() ? BLANK : FIRST_ENTRY + checkIndex(indices.next(), entries), row);
+      copier.copy(
+          isBlank() ? BLANK : FIRST_ENTRY + Objects.checkIndex(indices.next(), entries), row);
     }
   }
 

@@ -1,7 +1,6 @@
 package org.neboa.datasets.internal.tables.people;
 
 import static java.util.Objects.requireNonNull;
-import static org.neboa.datasets.internal.tables.people.CellShapes.LEAST_KEYS;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -65,7 +64,7 @@ public final class PersonalColumns {
           Collections.disjoint(header, Set.of(HeaderWords.THING, HeaderWords.TRAIT))
               && text.all(cell -> header.contains(HeaderWords.NUMBER) || !cell.isNumber())
               && text.all(cell -> cell.text.chars().anyMatch(Character::isDigit))
-              && distinct(text) >= 2 * LEAST_KEYS;
+              && distinct(text) >= 2 * CellShapes.LEAST_KEYS;
       if (areCodes && traits.stream().anyMatch(own -> Pairs.of(text, own, rows).keyDecides())) {
         kinds.put(text, Personal.KEY);
       }
@@ -124,7 +123,7 @@ public final class PersonalColumns {
 
   /** A salary has one value for each person too, so numbers must look like a counter or code. */
   private static boolean mayPair(TextColumn text) {
-    if (distinct(text) < LEAST_KEYS || isTrait(text)) {
+    if (distinct(text) < CellShapes.LEAST_KEYS || isTrait(text)) {
       return false;
     }
     if (text.any(cell -> !cell.isNumber() || Cells.isCode(cell.text))) {
@@ -158,7 +157,7 @@ public final class PersonalColumns {
 
     /** For a key that hardly repeats nothing is counted, since it can decide nothing. */
     static Pairs of(TextColumn key, TextColumn value, int size) {
-      if (key.listAll().count(cell -> true) - key.filled().count() < LEAST_KEYS) {
+      if (key.listAll().count(cell -> true) - key.filled().count() < CellShapes.LEAST_KEYS) {
         return new Pairs(0, 0, 0, 0);
       }
       value.listAll();
@@ -183,7 +182,9 @@ public final class PersonalColumns {
 
     /** Whether each key has one value. Keys that hardly repeat do so whatever they are. */
     boolean keyDecides() {
-      return rows - pairs >= LEAST_KEYS && rows >= 1.5 * pairs && pairs <= PAIRS_FOR_A_VALUE * keys;
+      return rows - pairs >= CellShapes.LEAST_KEYS
+          && rows >= 1.5 * pairs
+          && pairs <= PAIRS_FOR_A_VALUE * keys;
     }
 
     boolean areOneToOne() {

@@ -73,8 +73,9 @@ final class HeadedRows implements BatchSource {
     if (into.size() == first) {
       countEmptyRows(true);
       if (emptyRows > 0) {
-        String note = "Skipped %s, from line %s; a row of blanks needs a ? in it.";
-        notes.accept(note.formatted(Messages.count(emptyRows, "empty row"), firstEmptyRow));
+        notes.accept(
+            "Skipped %s, from line %s; a row of blanks needs a ? in it."
+                .formatted(Messages.count(emptyRows, "empty row"), firstEmptyRow));
       }
       repeats.report(notes);
     }

@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables.workbook;
 
-import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -9,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -119,7 +119,8 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Style> styles) 
     }
     LocalDate usual = LocalDate.of(1899, 12, value < FALSE_LEAP_DAY ? 31 : 30);
     LocalDate zero = isFrom1904 ? LocalDate.of(1904, 1, 1) : usual;
-    LocalDateTime time = zero.atStartOfDay().plus(Math.round(value * MILLIS_PER_DAY), MILLIS);
+    LocalDateTime time =
+        zero.atStartOfDay().plus(Math.round(value * MILLIS_PER_DAY), ChronoUnit.MILLIS);
     return time(time, look, value >= 1);
   }
 

@@ -37,8 +37,9 @@ public final class ImageGrid {
           columns + " columns do not make a square image; give its width with --width");
     }
     if (this.width < 1 || columns % this.width != 0) {
-      String problem = "an image's width must divide the %s columns, and %s does not";
-      throw new InputException(problem.formatted(columns, this.width));
+      throw new InputException(
+          "an image's width must divide the %s columns, and %s does not"
+              .formatted(columns, this.width));
     }
     this.height = columns / this.width;
     if (images < 1 || images * (this.width + 2L * GAP) * (height + 2L * GAP) > MAX_PIXELS) {

@@ -23,9 +23,11 @@ import org.neboa.domain.internal.rows.Refuse;
 
 /** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
 public final class Kde extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
-  private static final String KERNEL_HELP = "the kernel; uniform gives the moving histogram";
   static final Setting<RadialKernel> KERNEL =
-      Setting.choice("kernel", List.of(RadialKernel.values()), KERNEL_HELP)
+      Setting.choice(
+              "kernel",
+              List.of(RadialKernel.values()),
+              "the kernel; uniform gives the moving histogram")
           .byDefault(RadialKernel.GAUSSIAN);
 
   @Override

@@ -31,10 +31,13 @@ public final class Nade extends AutoregressiveFamily {
   private static final Setting<Boolean> TIED =
       Setting.flag("tied", "use the input weights as the output weights").byDefault(false);
   private static final Setting<Boolean> DIRECT = DirectLinks.DIRECT.byDefault(false);
-  private static final String WINDOW_HELP =
-      "how many of the latest bits a network shared by all positions reads";
   private static final Setting<Integer> WINDOW =
-      Setting.integer("window", 0, 10_000, WINDOW_HELP).byDefault(0);
+      Setting.integer(
+              "window",
+              0,
+              10_000,
+              "how many of the latest bits a network shared by all positions reads")
+          .byDefault(0);
   private static final Setting<Integer> WINDOW_HIDDEN =
       Setting.integer("window-hidden", 1, 10_000, "that network's hidden units").byDefault(64);
 

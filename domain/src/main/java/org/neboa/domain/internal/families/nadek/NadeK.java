@@ -38,10 +38,11 @@ public final class NadeK extends OrderlessFamily {
   private static final String MEAN = Parameter.FIXED + "mean";
   private static final Setting<Integer> K =
       Setting.integer("k", 1, 100, "passes through the network");
-  private static final String ALL_PASSES_HELP =
-      "the first share of training, which takes the mean loss over the passes";
   private static final Setting<Double> ALL_PASSES =
-      Setting.share("all-passes", ALL_PASSES_HELP).byDefault(0.5);
+      Setting.share(
+              "all-passes",
+              "the first share of training, which takes the mean loss over the passes")
+          .byDefault(0.5);
 
   @Override
   public String name() {

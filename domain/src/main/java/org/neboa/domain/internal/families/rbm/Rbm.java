@@ -43,14 +43,17 @@ public final class Rbm extends EnergyFamily {
     GAUSSIAN
   }
 
-  private static final String VISIBLE_HELP =
-      "the visible units: bits, or reals of a fixed variance";
   private static final Setting<Visible> VISIBLE =
-      Setting.choice("visible", List.of(Visible.values()), VISIBLE_HELP)
+      Setting.choice(
+              "visible",
+              List.of(Visible.values()),
+              "the visible units: bits, or reals of a fixed variance")
           .byDefault(Visible.BERNOULLI);
-  private static final String NOISE_HELP =
-      "a gaussian unit's standard deviation given the hidden ones, as a share of its column's";
-  private static final Setting<Double> NOISE = Setting.positive("noise", NOISE_HELP).byDefault(0.6);
+  private static final Setting<Double> NOISE =
+      Setting.positive(
+              "noise",
+              "a gaussian unit's standard deviation given the hidden ones, as a share of its column's")
+          .byDefault(0.6);
 
   private static final Setting<Integer> HIDDEN =
       Setting.integer("hidden", 1, 100_000, "hidden units");

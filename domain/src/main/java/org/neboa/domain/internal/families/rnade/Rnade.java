@@ -28,10 +28,11 @@ public final class Rnade extends NeuralFamily {
     FIXED
   }
 
-  private static final String VARIANCE_HELP =
-      "whether a scale depends on the earlier columns, or is one learned number";
   private static final Setting<Variance> VARIANCE =
-      Setting.choice("variance", List.of(Variance.values()), VARIANCE_HELP)
+      Setting.choice(
+              "variance",
+              List.of(Variance.values()),
+              "whether a scale depends on the earlier columns, or is one learned number")
           .byDefault(Variance.CONDITIONAL);
 
   public Rnade() {

@@ -20,10 +20,13 @@ import org.neboa.domain.internal.rows.Batches;
 
 /** Gibbs chains that sample, fill, and anneal from the base rates or back to find log Z. */
 public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Settings settings) {
-  private static final String CHAINS_HELP =
-      "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own";
   static final Setting<Integer> CHAINS =
-      Setting.integer("chains", 1, 1_000_000, CHAINS_HELP).adjustable();
+      Setting.integer(
+              "chains",
+              1,
+              1_000_000,
+              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own")
+          .adjustable();
   private static final Setting<Integer> BURN_IN =
       ChainStatistics.BURN_IN.byDefault(1000).adjustable();
   private static final Setting<Integer> THINNING =

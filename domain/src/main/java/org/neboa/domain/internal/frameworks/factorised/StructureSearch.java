@@ -42,10 +42,13 @@ public final class StructureSearch {
       Setting.text("required", ARCS, "arcs that hill climbing keeps; auto is none");
   private static final Setting<String> FORBIDDEN =
       Setting.text("forbidden", ARCS, "arcs that hill climbing never adds; auto is none");
-  private static final String BOOTSTRAP_HELP =
-      "resamples of the rows that are searched too, to give each arc a strength";
   private static final Setting<Integer> BOOTSTRAP =
-      Setting.integer("bootstrap", 0, 10_000, BOOTSTRAP_HELP).byDefault(0);
+      Setting.integer(
+              "bootstrap",
+              0,
+              10_000,
+              "resamples of the rows that are searched too, to give each arc a strength")
+          .byDefault(0);
   public static final List<Setting<?>> SETTINGS = List.of(PARENTS, REQUIRED, FORBIDDEN, BOOTSTRAP);
 
   /** The most columns for a search, which holds a score for every pair. */

@@ -43,9 +43,12 @@ final class LoopyPropagation {
   private static final Setting<Integer> ITERATIONS =
       Setting.integer("iterations", 1, 1_000_000, "most updates of all the messages")
           .byDefault(500);
-  private static final String DAMPING_HELP = "the share of its old value that a message keeps";
   private static final Setting<Double> DAMPING =
-      Setting.real("damping", x -> x >= 0 && x < 1, "from 0 to below 1", DAMPING_HELP)
+      Setting.real(
+              "damping",
+              x -> x >= 0 && x < 1,
+              "from 0 to below 1",
+              "the share of its old value that a message keeps")
           .byDefault(0.5);
   private static final Setting<Double> TOLERANCE =
       Setting.nonNegative("tolerance", "it has converged when no message would change by more")
