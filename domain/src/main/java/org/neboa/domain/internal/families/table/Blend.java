@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.families.table;
+import java.util.stream.IntStream;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
@@ -99,15 +100,7 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
 
   /** By extended column, and then by row; 0 for a blank. */
   private static double[][] logTerms(Scorer scorer, double[][] rows) {
-    List<double[]> logs =
-        RowBatches.results(
-            rows,
-            scorer.engine(),
-            batch -> List.of(transposed(scorer.logTerms(batch, scorer.codec().ownOrder))));
-    return transposed(logs.toArray(double[][]::new));
-  }
-
-  private static double[][] transposed(double[][] matrix) {
-    return new Array2DRowRealMatrix(matrix, false).transpose().getData();
-  }
+    List<double[][]> batches = RowBatches.results(rows, scorer.engine(), batch -> List.<double[][]>of(scorer.logTerms(batch, scorer.codec().ownOrder)));
+IntFunction<double[]> ofColumn = i -> batches.stream().flatMapToDouble(batch -> Arrays.stream(batch[i])).toArray();
+return IntStream.range(0, scorer.codec().columns.size()).mapToObj(ofColumn).toArray(double[][]::new);}
 }

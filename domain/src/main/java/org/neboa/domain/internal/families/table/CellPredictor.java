@@ -50,7 +50,8 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     double[][] guessed = RowBatches.copies(rows);
     for (int other : BestFills.order(codec)) {
       if (other != column && treesOf(column).filter(own -> own.importance(other) > 0).isPresent()) {
-        fill(guessed, other, open(rows, other), byNetwork(rows, open(rows, other), other, seed));
+        int[] open = open(rows, other);
+fill(guessed, other, open, byNetwork(rows, open, other, seed));
       }
     }
     return corrected(

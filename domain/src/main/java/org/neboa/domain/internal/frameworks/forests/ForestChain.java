@@ -31,6 +31,7 @@ import org.neboa.domain.internal.math.Vectors;
  */
 public record ForestChain(Sources sources, List<VariableForest> forests) implements Predictor {
   private static final String ROWS = "forest_rows";
+private static final double NEARLY_ALL = 0.95;
 
   public static ForestChain fit(Lesson lesson, Settings settings, FitContext context) {
     Sources sources = lesson.sources();
@@ -119,7 +120,8 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
      * model would blur.
      */
     public double share(int row, double usual) {
-      return guessed.get(row) ? 0 : usual + Math.max(0, 0.95 - usual) * rarity.applyAsDouble(row);
+      if (guessed.get(row)) {return 0;}
+return usual >= NEARLY_ALL ? usual : usual + (NEARLY_ALL - usual) * rarity.applyAsDouble(row);
     }
 
     private IntFunction<Variable.Conditional> given(int variable) {

@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.forests;
+import org.neboa.domain.internal.math.Lazy;
 
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
@@ -217,14 +218,8 @@ public record VariableForest(
   /** The odds of the bins, which have this much of the probability. */
   private Partition.Odds odds(Forest.Leaves leaves, int row, double total) {
     int count = target.bins.count();
-    List<double[]> once = new ArrayList<>();
-    Supplier<double[]> ofBins =
-        () -> {
-          if (once.isEmpty()) {
-            once.add(forest.probabilities(leaves, row));
-          }
-          return Vectors.of(count, bin -> once.get(0)[bin] / total);
-        };
+    Lazy<double[]> once = new Lazy<>(() -> forest.probabilities(leaves, row));
+Supplier<double[]> ofBins = () -> Vectors.of(count, bin -> once.get()[bin] / total);
     ToIntFunction<DoubleSupplier> draw =
         uniforms -> {
           int outcome = forest.draw(leaves, row, uniforms);

@@ -76,16 +76,8 @@ record CodecSearch(
     derived.forEach(each -> rules.addAll(each.equations()));
     Iterables.addAll(rules, Iterables.filter(declared, Inequality.class));
     List<ColumnCodec> codecs = backend.sideBySide(extended.width(), codec).toList();
-    List<Rule> ordered = new ArrayList<>(RuleSearch.of(columns, extended, searched, least));
-    // An exact equation between two columns already says which is the larger.
-    for (Equation each : Iterables.filter(rules, Equation.class)) {
-      Set<Integer> own = Set.copyOf(each.columns());
-      boolean isExact =
-          each.isRule() && each.slack() < codecs.get(each.column()).rounding().value(1);
-      ordered.removeIf(
-          rule -> isExact && rule instanceof Inequality && own.equals(Set.copyOf(rule.columns())));
-    }
-    rules.addAll(ordered);
+    List<Equation> exact = derived.stream().flatMap(each -> each.equations().stream()).filter(each -> each.isRule() && each.slack() < codecs.get(each.column()).rounding().value(1)).toList();
+rules.addAll(RuleSearch.of(columns, extended, searched, exact, least));
 
     return new TableCodec(schema, withBlanks, codecs, rules, ColumnOrder.learned(fitted));
   }

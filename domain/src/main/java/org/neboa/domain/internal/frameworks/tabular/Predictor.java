@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.tabular;
+import org.neboa.domain.internal.math.Lazy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -31,13 +32,8 @@ public interface Predictor {
 
     /** As {@link #predict}, but nothing is worked out for a variable that no row asks about. */
     default IntFunction<Variable.Conditional> predictLazily(int variable) {
-      List<IntFunction<Variable.Conditional>> once = new ArrayList<>(1);
-      return r -> {
-        if (once.isEmpty()) {
-          once.add(predict(variable));
-        }
-        return once.get(0).apply(r);
-      };
+      Lazy<IntFunction<Variable.Conditional>> once = new Lazy<>(() -> predict(variable));
+return r -> once.get().apply(r);
     }
   }
 }

@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.tabular.rules;
+import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,12 +35,13 @@ public final class RuleSearch {
    * The rules among some columns.
    *
    * @param model the rows' columns, without the label that stands for withheld ones
+   * @param exact equations with no slack; one between two columns already says which is the larger
    * @param leastSubjects how many must hold a value for a rule to name it
    */
-  public static List<Rule> of(
-      List<Column> model, Table rows, List<Integer> among, int leastSubjects) {
-    RuleSearch search = new RuleSearch(model, rows, among, leastSubjects);
-    return Stream.of(search.lookups(), search.inequalities(), search.daysOfMonths(), search.codes())
+  public static List<Rule> of(List<Column> model, Table rows, List<Integer> among, List<Equation> exact, int leastSubjects) { RuleSearch search = new RuleSearch(model, rows, among, leastSubjects);
+    List<Set<Integer>> settled = exact.stream().map(each -> Set.copyOf(each.columns())).toList();
+Stream<Rule> inequalities = search.inequalities().filter(rule -> !settled.contains(Set.copyOf(rule.columns())));
+return Stream.of(search.lookups(), inequalities, search.daysOfMonths(), search.codes())
         .flatMap(rules -> rules)
         .toList();
   }
