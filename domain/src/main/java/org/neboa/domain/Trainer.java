@@ -56,6 +56,10 @@ public final class Trainer {
   private static final String OPTIMISER_STATE = "optimiser/";
   private static final String MEMORY = "memory/";
   private static final int RANDOM_VALIDATION_ROWS = 5000;
+
+  /** A wide row costs more, and its loss is already a mean over many cells. */
+  private static final int RANDOM_VALIDATION_CELLS = 1_000_000;
+
   private static final int MOST_ROWS_IN_A_PART = 1_000_000;
 
   /** The weights, their gradients and moments, and the last and best epochs' copies of them. */
@@ -96,7 +100,8 @@ public final class Trainer {
     this.toModel = toModel;
     this.settings = settings;
     this.data = data;
-    this.validation = Tables.bounded(objective.isRandom() ? repeated(data) : data.validation());
+    this.validation =
+        Tables.bounded(objective.isRandom() ? repeated(data.validation()) : data.validation());
     this.context = context;
     this.optimiser = settings.get(OPTIMISER);
     this.averaging = new Averaging(settings.get(TrainingSettings.AVERAGING));
@@ -150,9 +155,10 @@ public final class Trainer {
   }
 
   /** Repeats a small validation set, since one random loss for each of few rows is mostly noise. */
-  private static Table repeated(Split data) {
-    Table held = data.validation();
-    int wanted = (int) Math.min(RANDOM_VALIDATION_ROWS, 2L * data.train().rows());
+  private Table repeated(Table held) {
+    int width = objective.encode(held, new int[] {0}, FLOAT32).shape().size();
+    int most = Math.min(RANDOM_VALIDATION_ROWS, RANDOM_VALIDATION_CELLS / width);
+    int wanted = (int) Math.min(most, 2L * data.train().rows());
     int rows = wanted / held.rows() * held.rows();
     return rows <= held.rows() ? held : held.selectRows(Vectors.ints(rows, i -> i % held.rows()));
   }

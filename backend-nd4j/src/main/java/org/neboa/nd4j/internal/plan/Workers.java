@@ -7,6 +7,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -139,7 +140,12 @@ public final class Workers {
       }
       job.run(0);
       job.take();
+      long waitingSince = System.nanoTime();
       for (int spins = 1; job.done.get() < job.parts; spins++) {
+        // A long part is waited for asleep, which leaves the core to the compiler.
+        if (System.nanoTime() - waitingSince > SPIN_NANOS) {
+          LockSupport.parkNanos(SPIN_NANOS / 4);
+        }
         pause(spins);
       }
     } finally {

@@ -1,5 +1,4 @@
 package org.neboa.domain.internal.families.table;
-import java.util.stream.IntStream;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
@@ -7,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
-import org.hipparchus.linear.Array2DRowRealMatrix;
+import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
@@ -100,7 +99,15 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
 
   /** By extended column, and then by row; 0 for a blank. */
   private static double[][] logTerms(Scorer scorer, double[][] rows) {
-    List<double[][]> batches = RowBatches.results(rows, scorer.engine(), batch -> List.<double[][]>of(scorer.logTerms(batch, scorer.codec().ownOrder)));
-IntFunction<double[]> ofColumn = i -> batches.stream().flatMapToDouble(batch -> Arrays.stream(batch[i])).toArray();
-return IntStream.range(0, scorer.codec().columns.size()).mapToObj(ofColumn).toArray(double[][]::new);}
+    List<double[][]> batches =
+        RowBatches.results(
+            rows,
+            scorer.engine(),
+            batch -> List.<double[][]>of(scorer.logTerms(batch, scorer.codec().ownOrder)));
+    IntFunction<double[]> ofColumn =
+        i -> batches.stream().flatMapToDouble(batch -> Arrays.stream(batch[i])).toArray();
+    return IntStream.range(0, scorer.codec().columns.size())
+        .mapToObj(ofColumn)
+        .toArray(double[][]::new);
+  }
 }

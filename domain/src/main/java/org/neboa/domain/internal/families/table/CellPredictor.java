@@ -51,7 +51,7 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     for (int other : BestFills.order(codec)) {
       if (other != column && treesOf(column).filter(own -> own.importance(other) > 0).isPresent()) {
         int[] open = open(rows, other);
-fill(guessed, other, open, byNetwork(rows, open, other, seed));
+        fill(guessed, other, open, byNetwork(rows, open, other, seed));
       }
     }
     return corrected(

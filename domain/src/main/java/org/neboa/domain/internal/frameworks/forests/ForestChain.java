@@ -31,7 +31,7 @@ import org.neboa.domain.internal.math.Vectors;
  */
 public record ForestChain(Sources sources, List<VariableForest> forests) implements Predictor {
   private static final String ROWS = "forest_rows";
-private static final double NEARLY_ALL = 0.95;
+  private static final double NEARLY_ALL = 0.95;
 
   public static ForestChain fit(Lesson lesson, Settings settings, FitContext context) {
     Sources sources = lesson.sources();
@@ -120,8 +120,10 @@ private static final double NEARLY_ALL = 0.95;
      * model would blur.
      */
     public double share(int row, double usual) {
-      if (guessed.get(row)) {return 0;}
-return usual >= NEARLY_ALL ? usual : usual + (NEARLY_ALL - usual) * rarity.applyAsDouble(row);
+      if (guessed.get(row)) {
+        return 0;
+      }
+      return usual >= NEARLY_ALL ? usual : usual + (NEARLY_ALL - usual) * rarity.applyAsDouble(row);
     }
 
     private IntFunction<Variable.Conditional> given(int variable) {

@@ -1,5 +1,4 @@
 package org.neboa.domain.internal.frameworks.forests;
-import org.neboa.domain.internal.math.Lazy;
 
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
@@ -24,6 +23,7 @@ import org.neboa.domain.internal.frameworks.tabular.columns.Uniform;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.trees.Bins;
 import org.neboa.domain.internal.trees.BoostedTrees;
@@ -219,7 +219,7 @@ public record VariableForest(
   private Partition.Odds odds(Forest.Leaves leaves, int row, double total) {
     int count = target.bins.count();
     Lazy<double[]> once = new Lazy<>(() -> forest.probabilities(leaves, row));
-Supplier<double[]> ofBins = () -> Vectors.of(count, bin -> once.get()[bin] / total);
+    Supplier<double[]> ofBins = () -> Vectors.of(count, bin -> once.get()[bin] / total);
     ToIntFunction<DoubleSupplier> draw =
         uniforms -> {
           int outcome = forest.draw(leaves, row, uniforms);

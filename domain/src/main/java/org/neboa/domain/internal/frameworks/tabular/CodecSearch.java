@@ -3,7 +3,6 @@ package org.neboa.domain.internal.frameworks.tabular;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -76,8 +75,14 @@ record CodecSearch(
     derived.forEach(each -> rules.addAll(each.equations()));
     Iterables.addAll(rules, Iterables.filter(declared, Inequality.class));
     List<ColumnCodec> codecs = backend.sideBySide(extended.width(), codec).toList();
-    List<Equation> exact = derived.stream().flatMap(each -> each.equations().stream()).filter(each -> each.isRule() && each.slack() < codecs.get(each.column()).rounding().value(1)).toList();
-rules.addAll(RuleSearch.of(columns, extended, searched, exact, least));
+    List<Equation> exact =
+        derived.stream()
+            .flatMap(each -> each.equations().stream())
+            .filter(
+                each ->
+                    each.isRule() && each.slack() < codecs.get(each.column()).rounding().value(1))
+            .toList();
+    rules.addAll(RuleSearch.of(columns, extended, searched, exact, least));
 
     return new TableCodec(schema, withBlanks, codecs, rules, ColumnOrder.learned(fitted));
   }

@@ -1,11 +1,9 @@
 package org.neboa.domain.internal.frameworks.tabular;
-import org.neboa.domain.internal.math.Lazy;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.IntFunction;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+import org.neboa.domain.internal.math.Lazy;
 
 /** Gives each variable's distribution in a batch of rows, as their other variables become known. */
 public interface Predictor {
@@ -33,7 +31,7 @@ public interface Predictor {
     /** As {@link #predict}, but nothing is worked out for a variable that no row asks about. */
     default IntFunction<Variable.Conditional> predictLazily(int variable) {
       Lazy<IntFunction<Variable.Conditional>> once = new Lazy<>(() -> predict(variable));
-return r -> once.get().apply(r);
+      return r -> once.get().apply(r);
     }
   }
 }

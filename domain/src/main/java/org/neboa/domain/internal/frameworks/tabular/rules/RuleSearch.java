@@ -1,10 +1,10 @@
 package org.neboa.domain.internal.frameworks.tabular.rules;
-import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -38,10 +38,17 @@ public final class RuleSearch {
    * @param exact equations with no slack; one between two columns already says which is the larger
    * @param leastSubjects how many must hold a value for a rule to name it
    */
-  public static List<Rule> of(List<Column> model, Table rows, List<Integer> among, List<Equation> exact, int leastSubjects) { RuleSearch search = new RuleSearch(model, rows, among, leastSubjects);
+  public static List<Rule> of(
+      List<Column> model,
+      Table rows,
+      List<Integer> among,
+      List<Equation> exact,
+      int leastSubjects) {
+    RuleSearch search = new RuleSearch(model, rows, among, leastSubjects);
     List<Set<Integer>> settled = exact.stream().map(each -> Set.copyOf(each.columns())).toList();
-Stream<Rule> inequalities = search.inequalities().filter(rule -> !settled.contains(Set.copyOf(rule.columns())));
-return Stream.of(search.lookups(), inequalities, search.daysOfMonths(), search.codes())
+    Stream<Rule> inequalities =
+        search.inequalities().filter(rule -> !settled.contains(Set.copyOf(rule.columns())));
+    return Stream.of(search.lookups(), inequalities, search.daysOfMonths(), search.codes())
         .flatMap(rules -> rules)
         .toList();
   }
