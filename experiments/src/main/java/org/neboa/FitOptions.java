@@ -32,7 +32,7 @@ public final class FitOptions {
     return and(fit -> fit.validation = Optional.of(rows));
   }
 
-  /** Fits a model for each class in a column, which is given by its name or its index from 0. */
+  /** Fits a classifier of a column, which is given by its name or its index from 0. */
   public FitOptions withLabel(String column) {
     return and(fit -> fit.label = Optional.of(column));
   }

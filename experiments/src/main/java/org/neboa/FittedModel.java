@@ -68,10 +68,22 @@ public final class FittedModel {
       Baseline baseline,
       Optional<LearningCurve> curve,
       Neboa neboa) {
-    long seed = neboa.configuration().seed();
-    this.context =
+    this(
         new ModelContext(
-            model, provenance, baseline, neboa::engine, neboa.progress(), seed, neboa.remedies());
+            model,
+            provenance,
+            baseline,
+            Set.of(),
+            neboa::engine,
+            neboa.progress(),
+            neboa.configuration().seed(),
+            neboa.remedies()),
+        curve,
+        neboa);
+  }
+
+  private FittedModel(ModelContext context, Optional<LearningCurve> curve, Neboa neboa) {
+    this.context = context;
     this.curve = curve;
     this.neboa = neboa;
   }
@@ -131,10 +143,7 @@ public final class FittedModel {
    */
   public FittedModel withUnknown(Set<String> columns) {
     columns.forEach(schema()::indexOf);
-    return columns.isEmpty()
-        ? this
-        : new FittedModel(
-            model().withUnknown(columns), provenance(), context.baseline(), curve, neboa);
+    return columns.isEmpty() ? this : new FittedModel(context.withUnknown(columns), curve, neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
@@ -199,13 +208,18 @@ public final class FittedModel {
    * 2 in a column of bits, so they can be read with {@link Neboa#read}.
    */
   public List<Anomaly> anomalies(Table rows, double rate) {
-    return ScoreVerb.anomalies(context, Binding.of(schema(), rows), rate);
+    return ScoreVerb.anomalies(context, Binding.ofAnyCells(schema(), rows), rate);
   }
 
   /** Tests whether these rows are like the training rows. They too may hold any values. */
   public Drift drift(Table rows) {
-    Binding bound = Binding.of(schema(), rows);
-    return new Drift(context.run(scorer -> DriftCounts.of(context.baseline(), scorer, bound)));
+    return drift(rows, rows.schema().named() ? rows.schema().names() : List.of(), false);
+  }
+
+  /** For neboa's own commands and service, whose readers leave out the columns that are new. */
+  public Drift drift(Table rows, List<String> header, boolean isWhole) {
+    return new Drift(
+        context.run(scorer -> new DriftCounts(context.baseline(), scorer, rows, header, isWhole)));
   }
 
   /**
@@ -279,17 +293,15 @@ public final class FittedModel {
   }
 
   /**
-   * For multiple imputation: from 1 to 1,000 copies of the rows, filled by independent draws.
-   * Analyse each by itself, and pool the results.
+   * For multiple imputation: from 1 to 1,000 copies of the rows, filled by independent draws that
+   * allow for the uncertainty of the fit. Analyse each by itself, and pool the results.
    */
   public List<Table> imputations(Table rows, int draws, String... columns) {
     return imputations(rows, draws, context.seed(), columns);
   }
 
   public List<Table> imputations(Table rows, int draws, long seed, String... columns) {
-    return ImputeVerb.multiple(draws, seed, List.of(columns)).stream()
-        .map(verb -> verb.fill(context, rows, 0))
-        .toList();
+    return new ImputeVerb(true, seed, List.of(columns)).multiple(context, rows, 0, draws);
   }
 
   /** Exact for up to 65,536 possible rows, else estimated from this many samples. */

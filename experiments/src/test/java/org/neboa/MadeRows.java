@@ -60,7 +60,11 @@ final class MadeRows {
   }
 
   static Table read(Neboa neboa, String header, int count, Function<Random, String> line) {
-    Random random = new Random(1);
+    return read(neboa, header, count, new Random(1), line);
+  }
+
+  static Table read(
+      Neboa neboa, String header, int count, Random random, Function<Random, String> line) {
     String lines =
         Stream.generate(() -> line.apply(random)).limit(count).collect(Collectors.joining("\n"));
     byte[] bytes = (header + "\n" + lines).getBytes(StandardCharsets.UTF_8);

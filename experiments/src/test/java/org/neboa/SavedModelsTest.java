@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.Anomaly;
 import org.neboa.api.Family;
 import org.neboa.api.Progress;
@@ -56,11 +57,12 @@ class SavedModelsTest {
     }
   }
 
-  @Test
-  void itsAnomalyScoresStayAsTheyWere() {
-    Path rows = FOLDER.resolve("2/table-anomalies.csv");
+  @ParameterizedTest
+  @ValueSource(strings = {"2/table-anomalies", "3/later-rows"})
+  void itsAnomalyScoresStayAsTheyWere(String name) {
+    Path rows = FOLDER.resolve(name + ".csv");
     try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
-      FittedModel model = neboa.load(FOLDER.resolve("2/table-anomalies.neboa"));
+      FittedModel model = neboa.load(FOLDER.resolve(name + ".neboa"));
       Table scored = neboa.read(rows);
       List<Anomaly> found = model.anomalies(model.read(rows, TableFormat.DETECTED));
       assertThat(found.stream().mapToDouble(Anomaly::score).toArray())

@@ -1,9 +1,11 @@
 package org.neboa.api;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -15,10 +17,14 @@ import java.util.function.UnaryOperator;
  * @param subjects equal for the rows of one subject, in any table; empty if rows are not known to
  *     share subjects
  * @param withheld for each {@link Unmodelled} column that was read, by its name
+ * @param parts the number of each row's file, if the rows came in several
  */
 public record Fingerprints(
-    Optional<IntToDoubleFunction> subjects, Map<String, IntToDoubleFunction> withheld) {
-  public static final Fingerprints NONE = new Fingerprints(Optional.empty(), Map.of());
+    Optional<IntToDoubleFunction> subjects,
+    Map<String, IntToDoubleFunction> withheld,
+    Optional<IntToDoubleFunction> parts) {
+  public static final Fingerprints NONE =
+      new Fingerprints(Optional.empty(), Map.of(), Optional.empty());
 
   public Fingerprints {
     withheld = Map.copyOf(withheld);
@@ -26,7 +32,21 @@ public record Fingerprints(
 
   /** For rows whose subjects have these numbers, which are 0 or more. */
   public static Fingerprints ofSubjects(IntToDoubleFunction subjects) {
-    return new Fingerprints(Optional.of(subjects), Map.of());
+    return new Fingerprints(Optional.of(subjects), Map.of(), Optional.empty());
+  }
+
+  /** These, and the hashes of any of some withheld columns that a table has as ordinary ones. */
+  public Fingerprints withCellsOf(Table table, List<Unmodelled> columns) {
+    Map<String, IntToDoubleFunction> all = new HashMap<>(withheld);
+    for (Unmodelled column : columns) {
+      int index = table.schema().names().indexOf(column.name());
+      if (index >= 0) {
+        Column own = table.schema().columns().get(index);
+        DoubleUnaryOperator hash = x -> Double.isNaN(x) ? x : of(own.spell(x));
+        all.put(column.name(), row -> hash.applyAsDouble(table.get(row, index)));
+      }
+    }
+    return new Fingerprints(subjects, all, parts);
   }
 
   /**
@@ -77,7 +97,7 @@ public record Fingerprints(
         own -> row -> own.applyAsDouble(place.applyAsInt(row));
     Map<String, IntToDoubleFunction> columns = new HashMap<>(withheld);
     columns.replaceAll((name, own) -> moved.apply(own));
-    return new Fingerprints(subjects.map(moved), columns);
+    return new Fingerprints(subjects.map(moved), columns, parts.map(moved));
   }
 
   Fingerprints select(int[] indices) {

@@ -9,10 +9,17 @@ import java.util.Optional;
  *
  * @param column empty for whole rows
  * @param pValue allows for all the batch's tests, so any shift under a level counts at that level
+ * @param size from 0 to 1: the largest change in a share of the rows, or the share by which their
+ *     number is out
  * @param description the strongest difference, in words
  */
 public record Shift(
-    Optional<String> column, Aspect aspect, double pValue, String description, List<Bin> bins) {
+    Optional<String> column,
+    Aspect aspect,
+    double pValue,
+    double size,
+    String description,
+    List<Bin> bins) {
   /** What is compared. */
   public enum Aspect {
     /** A column's own values and blanks. */
@@ -20,7 +27,13 @@ public record Shift(
     /** How surprising a column's cells are, given the other cells of their rows. */
     RELATIONS,
     /** The log-densities of whole rows. */
-    ROWS;
+    ROWS,
+    /** The number of rows. */
+    COUNT,
+    /** The share of the rows that repeat another. */
+    DUPLICATES,
+    /** A column that is missing or new, or has cells that cannot be read. */
+    SCHEMA;
 
     @Override
     public String toString() {

@@ -46,7 +46,10 @@ final class DriftCommand extends ModelCommand {
     ModelContext.requireShare(level, "the level");
     DataSource source = data.source(neboa, terminal());
     Optional<OutputFile> page = report.map(file -> output(file, source.name()));
-    source.inBlocks(model, Input.ANY_NUMBERS, block -> add(source.apply(block, model::drift)));
+    source.inBlocks(
+        model,
+        Input.ANYTHING,
+        block -> add(source.apply(block, rows -> model.drift(rows, block.names(), true))));
     DriftReport result = new DriftReport(soFar.orElseThrow(), level);
     boolean drifted = result.drift().pValue() < level;
     page.ifPresent(file -> result.page(source.title()).write(file));

@@ -63,7 +63,7 @@ final class FitCommand extends Subcommand {
   @Option(
       names = "--label",
       paramLabel = "COLUMN",
-      description = "Fit a model for each class in this column: its name, or its index from 0.")
+      description = "Fit a classifier of this column: its name, or its index from 0.")
   private Optional<String> label = Optional.empty();
 
   @Option(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOBiConsumer;
@@ -65,8 +66,7 @@ final class ImputeCommand extends ModelCommand {
     columns.forEach(model.schema()::indexOf);
     long seed = neboa.configuration().seed();
     ImputeVerb once = new ImputeVerb(method == FittedModel.Fill.DRAW, seed, columns);
-    List<ImputeVerb> verbs =
-        draws.map(m -> ImputeVerb.multiple(m, seed, columns)).orElse(List.of(once));
+    draws.ifPresent(ImputeVerb::requireDraws);
     DataSource source = data.source(neboa, terminal());
     if (out.isPicture()) {
       write(out, beforeAndAfter(source, model, once), source.name());
@@ -76,9 +76,12 @@ final class ImputeCommand extends ModelCommand {
     IOBiConsumer<TableText, RowOutput> fill =
         (block, output) -> {
           List<IntFunction<List<?>>> each = new ArrayList<>();
-          for (ImputeVerb verb : verbs) {
-            Table filled =
-                source.apply(block, rows -> verb.fill(model.context(), rows, rowsBefore));
+          Function<Table, List<Table>> all =
+              rows ->
+                  draws.isEmpty()
+                      ? List.of(once.fill(model.context(), rows, rowsBefore))
+                      : once.multiple(model.context(), rows, rowsBefore, draws.get());
+          for (Table filled : source.apply(block, all)) {
             block.writeFilled(
                 filled, draws.isEmpty() ? output : (header, rows, row) -> each.add(row));
           }

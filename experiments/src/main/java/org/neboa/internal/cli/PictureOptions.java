@@ -34,7 +34,8 @@ final class PictureOptions {
 
   /** The columns that are pixels: all but a classifier's label. */
   static Table pixels(Table rows, FittedModel model) {
-    return model.model() instanceof Classifier own ? rows.withoutColumn(own.labelColumn()) : rows;
+    OptionalInt label = Classifier.labelOf(model.model());
+    return label.isPresent() ? rows.withoutColumn(label.getAsInt()) : rows;
   }
 
   ImageGrid grid(int images, FittedModel model, OptionalInt across) {

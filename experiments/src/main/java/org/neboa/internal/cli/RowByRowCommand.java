@@ -177,8 +177,11 @@ abstract class RowByRowCommand extends ModelCommand {
 
     @Override
     RowVerb verb(ModelContext model) {
+      String lacking = "this %s model has no classes; fit it with --label COLUMN";
       label =
-          model.as(Classifier.class, "has no classes; fit it with --label COLUMN").labelColumn();
+          Classifier.labelOf(model.model())
+              .orElseThrow(
+                  () -> new InputException(lacking.formatted(model.model().snapshot().family())));
       return new PredictVerb(model.schema(), label, PredictVerb.USUAL_INTERVAL, true);
     }
 

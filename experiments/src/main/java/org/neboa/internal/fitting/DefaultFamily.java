@@ -24,8 +24,8 @@ public record DefaultFamily(String name, String reason) {
         : new DefaultFamily(other.name, "these settings are its own");
   }
 
-  /** The choice for a classifier's features, and for settings that {@code table} does not take. */
-  static DefaultFamily withoutTable(Table rows) {
+  /** The choice for settings that {@code table} does not take. */
+  private static DefaultFamily withoutTable(Table rows) {
     if (ColumnTypes.isWideAndBinary(rows.schema()) && !rows.hasBlanks()) {
       return new DefaultFamily(
           "nade",

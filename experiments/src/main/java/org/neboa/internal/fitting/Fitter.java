@@ -32,6 +32,7 @@ import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
@@ -49,6 +50,7 @@ import org.neboa.domain.internal.evaluation.MixtureFamily;
 import org.neboa.domain.internal.evaluation.RareColumns;
 import org.neboa.domain.internal.evaluation.TrainingRows;
 import org.neboa.domain.internal.monitoring.Baseline;
+import org.neboa.domain.internal.monitoring.BaselineFit;
 import org.neboa.internal.config.Families;
 import org.neboa.internal.config.Version;
 
@@ -136,6 +138,9 @@ public record Fitter(
       context = context.withStart(old.old().snapshot());
     }
     TrainingRows train = TrainingRows.of(kept, candidate, old.label());
+    if (!afresh && old.old() instanceof Classifier) {
+      train = new TrainingRows(train.table(), train.label(), Optional.empty());
+    }
     return train(candidate, train, context, rows.rows(), least);
   }
 
@@ -174,9 +179,9 @@ public record Fitter(
     Provenance provenance = provenance(model, Ints.saturatedCast(seen), checksum);
     Baseline baseline =
         request.percentiles && !progress.wantsToStop()
-            ? Baseline.of(model, HeldOutRows.of(candidate, train, provenance, context), least)
+            ? BaselineFit.of(model, HeldOutRows.of(candidate, train, provenance, context), least)
             : Baseline.NONE;
-    Optional<LearningCurve> curve = recorder.curve().filter(one -> train.label().isEmpty());
+    Optional<LearningCurve> curve = recorder.curve().filter(one -> !train.isByClass());
     return new Fit(model, provenance, baseline, curve);
   }
 
@@ -189,8 +194,7 @@ public record Fitter(
         resumed
             .flatMap(CheckpointFile::familyOf)
             .map(name -> new DefaultFamily(name, "the checkpoint is of that family"))
-            .or(() -> features.map(DefaultFamily::withoutTable))
-            .orElseGet(() -> DefaultFamily.of(rows, settings, families));
+            .orElseGet(() -> DefaultFamily.of(features.orElse(rows), settings, families));
     progress.note(
         "Chose %s, because %s; 'neboa compare' tries the others."
             .formatted(choice.name(), choice.reason()));

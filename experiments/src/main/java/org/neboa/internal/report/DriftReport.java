@@ -38,7 +38,9 @@ public record DriftReport(Drift drift, double level) {
 
   private static Figures figures(Shift shift) {
     Figures all = new Figures().with("column", shift.column().orElse(""));
-    all.with("aspect", shift.aspect().toString()).with("p_value", shift.pValue());
+    all.with("aspect", shift.aspect().toString())
+        .with("p_value", shift.pValue())
+        .with("size", shift.size());
     return all.with("change", shift.description());
   }
 
@@ -46,7 +48,12 @@ public record DriftReport(Drift drift, double level) {
   public Report page(String source) {
     List<Shift> moved = drift.moved(level);
     List<Shift> shown = moved.isEmpty() ? drift.shifts().stream().limit(3).toList() : moved;
-    List<Picture> pictures = shown.stream().limit(MOST_PICTURES).map(DriftReport::picture).toList();
+    List<Picture> pictures =
+        shown.stream()
+            .filter(own -> !own.bins().isEmpty())
+            .limit(MOST_PICTURES)
+            .map(DriftReport::picture)
+            .toList();
     TextTable table = moved.isEmpty() ? table("The largest differences", shown) : moved();
     String title = "Drift of " + source;
     return new Report(
@@ -56,8 +63,14 @@ public record DriftReport(Drift drift, double level) {
 
   private static TextTable table(String caption, List<Shift> shifts) {
     Function<Shift, List<String>> row =
-        own -> List.of(name(own), own.aspect().toString(), shown(own.pValue()), own.description());
-    List<String> header = List.of("column", "aspect", "p_value", "change");
+        own ->
+            List.of(
+                name(own),
+                own.aspect().toString(),
+                shown(own.pValue()),
+                String.format(Locale.ROOT, "%.2f", own.size()),
+                own.description());
+    List<String> header = List.of("column", "aspect", "p_value", "size", "change");
     return new TextTable(caption, header, shifts.stream().map(row).toList());
   }
 
@@ -68,9 +81,9 @@ public record DriftReport(Drift drift, double level) {
             .with("batch", bins.stream().mapToDouble(Shift.Bin::now).toArray());
     String axis =
         switch (shift.aspect()) {
-          case VALUES -> name(shift);
           case RELATIONS -> "surprise of " + name(shift) + ", in nats";
           case ROWS -> "log-density";
+          default -> name(shift);
         };
     List<String> labels = bins.stream().map(Shift.Bin::name).toList();
     BufferedImage chart = ColumnCharts.shares(axis, labels, shares, ColumnCharts.MOST_BARS);

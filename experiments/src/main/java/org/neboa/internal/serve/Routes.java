@@ -89,7 +89,10 @@ final class Routes {
     int[] places = new int[given.size()];
     IOConsumer<TableText> answer =
         text -> {
-          for (var group : given.byAbsentKeys(informativeBlanks).entrySet()) {
+          // To a check for anomalies, a blank in any column is evidence.
+          Set<String> telling =
+              verb.input().anyCells() ? Set.copyOf(model.schema().names()) : informativeBlanks;
+          for (var group : given.byAbsentKeys(telling).entrySet()) {
             ModelContext own = model.withUnknown(group.getKey()).context();
             RowSubset some = new RowSubset(group.getValue().build().toArray());
             Results results = some.apply(text.table(), rows -> verb.answer(own, rows));
@@ -148,8 +151,11 @@ final class Routes {
     double level =
         ModelContext.requireShare(asked.real("level", DriftReport.USUAL_LEVEL), "the level");
     IOConsumer<TableText> compare =
-        text -> new DriftReport(model.drift(text.table()), level).figures().writeFields(out.json());
-    read(asked.rows(), Input.ANY_NUMBERS, compare);
+        text ->
+            new DriftReport(model.drift(text.table(), text.names(), false), level)
+                .figures()
+                .writeFields(out.json());
+    read(asked.rows(), Input.ANY_CELLS, compare);
   }
 
   private long seed(Arguments asked) {

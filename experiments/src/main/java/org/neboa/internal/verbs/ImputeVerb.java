@@ -1,8 +1,11 @@
 package org.neboa.internal.verbs;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,6 +17,8 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.FitUncertainty;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.Region;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
@@ -29,29 +34,71 @@ import org.neboa.domain.internal.evaluation.RowScorer;
 public record ImputeVerb(boolean draws, long seed, List<String> columns) {
   private static final int MOST_IMPUTATIONS = 1000;
 
-  /** For multiple imputation: this many verbs, whose draws are independent. */
-  public static List<ImputeVerb> multiple(int count, long seed, List<String> columns) {
+  /** Refuses a number of imputations that is out of range. */
+  public static void requireDraws(int count) {
     if (count < 1 || count > MOST_IMPUTATIONS) {
       throw new InputException(
           "the number of draws must be from 1 to " + MOST_IMPUTATIONS + ", not " + count);
     }
+  }
+
+  /** For multiple imputation: independent fills, which allow for the uncertainty of the fit. */
+  public List<Table> multiple(ModelContext model, Table given, long rowsBefore, int count) {
+    requireDraws(count);
+    Table known = model.bind(given).known();
+    Imputer imputer = model.as(Imputer.class, "cannot fill blanks");
+    // A model that was given, and not fitted, has no error. An old one knows no shares of blanks.
+    IntToDoubleFunction filled =
+        i ->
+            Double.isNaN(model.baseline().blankShare(i))
+                ? (double) known.known(i).count() / known.rows()
+                : 1 - model.baseline().blankShare(i);
+    Optional<FitUncertainty> uncertainty =
+        model
+            .provenance()
+            .filter(
+                any ->
+                    known.hasBlanks()
+                        && Conditioning.of(imputer, model.engine().get()).canFill(known))
+            .map(
+                fit ->
+                    model.run(
+                        scorer ->
+                            new FitUncertainty(
+                                imputer,
+                                known,
+                                i -> fit.trainingRows() * filled.applyAsDouble(i),
+                                scorer.engine())));
     Randomness randomness = Randomness.of(seed).branch("draws");
     return IntStream.range(0, count)
-        .mapToObj(draw -> new ImputeVerb(true, randomness.branch(draw).asLong(), columns))
+        .mapToObj(
+            draw ->
+                new ImputeVerb(true, randomness.branch(draw).asLong(), columns)
+                    .fill(model, given, rowsBefore, uncertainty))
         .toList();
   }
 
   /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
   public Table fill(ModelContext model, Table given, long rowsBefore) {
+    return fill(model, given, rowsBefore, Optional.empty());
+  }
+
+  private Table fill(
+      ModelContext model, Table given, long rowsBefore, Optional<FitUncertainty> uncertainty) {
     Imputer imputer = model.as(Imputer.class, "cannot fill blanks");
     Set<Integer> wanted = columns.stream().map(model.schema()::indexOf).collect(Collectors.toSet());
     Binding rows = model.bind(given);
-    Table filled = model.run(scorer -> fill(imputer, scorer, rows, rowsBefore));
+    Table filled = model.run(scorer -> fill(imputer, scorer, rows, rowsBefore, uncertainty));
     Table.Cells cells = (row, i) -> (wanted.contains(i) ? filled : rows.all()).get(row, i);
     return wanted.isEmpty() ? filled : Tables.map(filled, filled.schema(), cells);
   }
 
-  private Table fill(Imputer imputer, RowScorer scorer, Binding rows, long rowsBefore) {
+  private Table fill(
+      Imputer imputer,
+      RowScorer scorer,
+      Binding rows,
+      long rowsBefore,
+      Optional<FitUncertainty> uncertainty) {
     scorer.noteUnseen(rows, "each is kept, and tells nothing of the blanks");
     if (imputer instanceof Autoregressive inOrder && hasGaps(rows.all(), inOrder.order())) {
       String note =
@@ -62,7 +109,14 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
     BiFunction<Table, Long, Table> ofBlock =
         (block, own) ->
             draws ? imputer.draw(block, own, engine) : imputer.guess(block, own, engine);
-    UnaryOperator<Table> fill = known -> KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock);
+    UnaryOperator<Table> fill =
+        known -> {
+          LongFunction<Table> plain =
+              own -> KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock);
+          return uncertainty
+              .map(own -> own.fill(known, seed, rowsBefore, plain))
+              .orElseGet(() -> plain.apply(seed));
+        };
     return UnseenLabels.fill(
         rows,
         scorer.conditioning(),

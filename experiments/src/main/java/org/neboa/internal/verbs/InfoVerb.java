@@ -80,10 +80,12 @@ public final class InfoVerb {
       }
     }
     Snapshot weights = snapshot;
-    if (model instanceof Classifier classifier) {
-      Column label = model.schema().columns().get(classifier.labelColumn());
-      weights = snapshot.children().get(0);
+    for (int index : Classifier.labelOf(model).stream().toArray()) {
+      Column label = model.schema().columns().get(index);
       facts.put("label", label.name() + ": " + Messages.listed(label.stateNames()));
+    }
+    if (model instanceof Classifier) {
+      weights = snapshot.children().get(0);
       facts.put("first class's family", weights.family());
     }
     if (weights.arrays().has(LOG_Z)) {

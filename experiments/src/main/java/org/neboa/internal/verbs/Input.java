@@ -10,19 +10,26 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.datasets.internal.tables.TableReader;
 
 /**
- * How a verb wants a model's columns read: whether a number may be one that its column cannot hold,
- * and the index of a column that the rows may lack, and whose cells may stop nothing.
+ * How a verb wants a model's columns read.
+ *
+ * @param anyCells whether a cell may be one that its column cannot hold, or that cannot be read
+ * @param anyColumns whether the rows may lack some columns
+ * @param ignored a column that the rows may lack, and whose cells may stop nothing
  */
-public record Input(boolean anyNumbers, OptionalInt ignored) {
-  public static final Input STRICT = new Input(false, OptionalInt.empty());
-  public static final Input ANY_NUMBERS = new Input(true, OptionalInt.empty());
+public record Input(boolean anyCells, boolean anyColumns, OptionalInt ignored) {
+  public static final Input STRICT = new Input(false, false, OptionalInt.empty());
+  public static final Input ANY_CELLS = new Input(true, false, OptionalInt.empty());
+  public static final Input ANYTHING = new Input(true, true, OptionalInt.empty());
 
   public TableReader reader(TableReader plain, Model model) {
     if (equals(STRICT)) {
       return plain.forModel(model);
     }
     Schema lenient = Binding.anyNumbers(model.schema());
-    List<Column> columns = new ArrayList<>((anyNumbers ? lenient : model.schema()).columns());
+    if (anyCells) {
+      return (anyColumns ? plain.forAnyOf(lenient) : plain.forModel(lenient)).lenient();
+    }
+    List<Column> columns = new ArrayList<>(model.schema().columns());
     ignored.ifPresent(index -> columns.set(index, lenient.columns().get(index)));
     return plain.forModel(model.schema().withColumns(columns), ignored);
   }

@@ -1,6 +1,8 @@
 package org.neboa.internal.verbs;
 
+import com.google.common.collect.Sets;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.neboa.api.InputException;
@@ -19,11 +21,14 @@ import org.neboa.internal.config.Remedies;
 /**
  * A model, with all that the verbs need to run it, and a seed for any that is given none. The
  * engine is asked for only when there is work, since the first call opens the backend.
+ *
+ * @param unknown the columns whose blanks are no evidence
  */
 public record ModelContext(
     Model model,
     Optional<Provenance> provenance,
     Baseline baseline,
+    Set<String> unknown,
     Supplier<Engine> engine,
     Progress progress,
     long seed,
@@ -38,6 +43,18 @@ public record ModelContext(
       throw new InputException("this " + model.snapshot().family() + " model " + lacking);
     }
     return capability.cast(model);
+  }
+
+  public ModelContext withUnknown(Set<String> columns) {
+    return new ModelContext(
+        model.withUnknown(columns),
+        provenance,
+        baseline,
+        Sets.union(unknown, columns).immutableCopy(),
+        engine,
+        progress,
+        seed,
+        remedies);
   }
 
   public <T> T run(Function<RowScorer, T> work) {

@@ -38,7 +38,7 @@ public record PredictVerb(Schema schema, int target, double interval, boolean as
 
   @Override
   public Input input() {
-    return new Input(false, OptionalInt.of(target));
+    return new Input(false, false, OptionalInt.of(target));
   }
 
   @Override
@@ -49,7 +49,7 @@ public record PredictVerb(Schema schema, int target, double interval, boolean as
   @Override
   public Results answer(ModelContext model, Table given) {
     Binding rows = Binding.ignoring(schema, given, target).requireValid();
-    boolean isClass = model.model() instanceof Classifier own && own.labelColumn() == target;
+    boolean isClass = Classifier.labelOf(model.model()).equals(OptionalInt.of(target));
     ClassCalibration calibration =
         isClass ? model.baseline().classCalibration() : ClassCalibration.NONE;
     int states = column().states();

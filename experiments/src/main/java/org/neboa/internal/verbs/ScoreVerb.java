@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Anomaly;
@@ -54,7 +55,9 @@ public final class ScoreVerb implements RowVerb {
 
   public static Array surprises(ModelContext model, Binding rows) {
     Explainer explainer = explainer(model);
-    return model.run(scorer -> scorer.surprises(rows, Optional.of(explainer)));
+    return model.run(
+        scorer ->
+            scorer.surprises(model.baseline().movedBack(scorer, rows), Optional.of(explainer)));
   }
 
   public static Explainer explainer(ModelContext model) {
@@ -64,20 +67,21 @@ public final class ScoreVerb implements RowVerb {
 
   public static List<Anomaly> anomalies(ModelContext model, Binding rows, double rate) {
     ModelContext.requireShare(rate, RATE);
-    return model.run(scorer -> new AnomalyDetector(model.baseline(), scorer).find(rows, rate));
+    return model.run(
+        scorer -> new AnomalyDetector(model.baseline(), scorer, model.unknown()).find(rows, rate));
   }
 
   @Override
   public Input input() {
-    return anomaly ? Input.ANY_NUMBERS : Input.STRICT;
+    return anomaly ? Input.ANY_CELLS : Input.STRICT;
   }
 
   @Override
   public Results answer(ModelContext model, Table given) {
-    Binding rows = anomaly ? Binding.of(model.schema(), given) : model.bind(given);
+    Binding rows = anomaly ? Binding.ofAnyCells(model.schema(), given) : model.bind(given);
     Results results = new Results(rows.rows());
     if (density) {
-      Scores scores = model.run(scorer -> scorer.score(rows));
+      Scores scores = model.run(scorer -> anomaly ? scorer.scoreAny(rows) : scorer.score(rows));
       results.numbers("log_density", scores::logDensity).kinds(scores::kind);
       hasInterval = requireNonNullElse(hasInterval, scores.error().high() > 0);
       if (hasInterval) {
@@ -110,10 +114,14 @@ public final class ScoreVerb implements RowVerb {
     List<String> names = model.schema().names();
     int width = names.size();
     Array nats = surprises(model, rows);
-    double[] notable = model.baseline().notableSurprises(rate, width).clone();
+    IntFunction<double[]> notable = model.baseline().notableSurprises(rate, rows);
     double[] unnamed = nats.toDoubles();
-    Arrays.setAll(notable, column -> Math.max(LEAST_SURPRISE, notable[column]));
-    Arrays.setAll(unnamed, cell -> unnamed[cell] >= notable[cell % width] ? unnamed[cell] : 0);
+    Arrays.setAll(
+        unnamed,
+        cell ->
+            unnamed[cell] >= Math.max(LEAST_SURPRISE, notable.apply(cell / width)[cell % width])
+                ? unnamed[cell]
+                : 0);
     for (int rank = 1; rank <= Math.min(explained, width); rank++) {
       String name = "surprise_" + rank;
       int[] cells = new int[rows.rows()];

@@ -235,8 +235,9 @@ paths:
                       type: object
                       properties:
                         column: {type: string, description: Empty for whole rows.}
-                        aspect: {enum: [values, relations, rows]}
+                        aspect: {enum: [values, relations, rows, count, duplicates, schema]}
                         p_value: {type: number}
+                        size: {type: number, minimum: 0, maximum: 1, description: How large the change is.}
                         change: {type: string}
         default: *refusal
 components:

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,7 @@ class VerbsTest {
             new Abstaining(own.model().snapshot()),
             own.provenance(),
             own.baseline(),
+            Set.of(),
             own.engine(),
             own.progress(),
             0,

@@ -65,12 +65,18 @@ class RowByRowTest {
       assertThat(scores[1]).isLessThan(-10);
       assertThat(ask(service, "/anomaly", stayed).findValuesAsText("flagged"))
           .containsExactly("false", "true");
+      String odd =
+          "[{'logins':7,'left':'no'}, {'age':null,'logins':7,'left':'no'}, {'age':'ERR','logins':7,'left':'no'}, {'age':[1],'logins':7,'left':'no'}]";
+      assertThat(ask(service, "/anomaly", odd).findValuesAsText("flagged"))
+          .containsExactly("false", "true", "true", "true");
+      assertThat(ask(service, "/drift", odd).findValuesAsText("change"))
+          .contains("cannot be read: 50.0%, was 0.0%");
     }
   }
 
   /** Half have left. Their plan says nothing of that, until it is known whether logins is blank. */
   @Test
-  void soItIsToAModelForEachClass() throws IOException {
+  void soItIsToAClassifier() throws IOException {
     List<String> kinds = List.of("free,,yes", "paid,%d,yes", "paid,,no", "free,%d,no");
     Table rows = table("plan,logins,left", 800, r -> kinds.get(r % 4).formatted(r / 4 % 5));
     FitOptions options = FitOptions.of(Settings.defaults()).withLabel("left").withoutPercentiles();

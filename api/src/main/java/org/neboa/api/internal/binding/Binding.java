@@ -28,9 +28,12 @@ public final class Binding {
     ABSENT,
     /** A label that the model lacks. */
     UNSEEN,
-    /** A number that its column cannot hold, such as 2 among bits. */
+    /** A number that its column cannot hold, such as 2 among bits, or {@link #UNREADABLE}. */
     INVALID
   }
+
+  /** Stands for a cell that is no number or time, in rows that were read to be checked. */
+  public static final double UNREADABLE = -Double.MAX_VALUE;
 
   private final Schema model;
   private final Table all;
@@ -40,11 +43,22 @@ public final class Binding {
   private final int[] widened;
 
   private Binding(Schema model, Table all, int absent) {
+    this(model, all, absent, column -> false);
+  }
+
+  private Binding(Schema model, Table all, int absent, IntPredicate mayBeUnreadable) {
     this.model = model;
     this.all = all;
     this.absent = absent;
     IntPredicate isWidened = i -> !all.schema().columns().get(i).equals(model.columns().get(i));
-    this.widened = IntStream.range(0, model.width()).filter(isWidened).toArray();
+    this.widened =
+        IntStream.range(0, model.width()).filter(isWidened.or(mayBeUnreadable)).toArray();
+  }
+
+  /** For rows that may have {@link #UNREADABLE} cells. */
+  public static Binding ofAnyCells(Schema model, Table rows) {
+    Table all = of(model, rows).all;
+    return new Binding(model, all, ABSENT, i -> all.known(i).anyMatch(x -> x == UNREADABLE));
   }
 
   public static Binding of(Schema model, Table rows) {
@@ -53,7 +67,7 @@ public final class Binding {
 
   /** The rows may lack a classifier's label. */
   public static Binding of(Model model, Table rows) {
-    return of(model.schema(), rows, model instanceof Classifier own ? own.labelColumn() : ABSENT);
+    return of(model.schema(), rows, Classifier.labelOf(model).orElse(ABSENT));
   }
 
   /** The rows may lack the column at the index {@code optional}. */
@@ -149,7 +163,12 @@ public final class Binding {
 
   /** The rows at these indices, in that order. */
   public Binding select(int... rows) {
-    return new Binding(model, all.selectRows(rows), absent);
+    return with(all.selectRows(rows));
+  }
+
+  /** Other rows under the same widened columns. */
+  public Binding with(Table rows) {
+    return new Binding(model, rows, absent, i -> Arrays.binarySearch(widened, i) >= 0);
   }
 
   public Mark mark(int row, int column) {
@@ -158,7 +177,9 @@ public final class Binding {
       return column == absent ? Mark.ABSENT : Mark.BLANK;
     }
     Column own = model.columns().get(column);
-    return own.holds(value) ? Mark.KNOWN : own.isNumeric() ? Mark.INVALID : Mark.UNSEEN;
+    return own.holds(value) && (value != UNREADABLE || Arrays.binarySearch(widened, column) < 0)
+        ? Mark.KNOWN
+        : own.isNumeric() ? Mark.INVALID : Mark.UNSEEN;
   }
 
   /** How many of a row's cells are {@link Mark#UNSEEN}, or how many are {@link Mark#INVALID}. */

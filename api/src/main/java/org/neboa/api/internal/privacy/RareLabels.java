@@ -2,6 +2,7 @@ package org.neboa.api.internal.privacy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -62,6 +63,28 @@ public final class RareLabels {
     return new InputException(
         "fewer than %s subjects hold each value of the column %s; leave it out, or set min-subjects=1, which publishes its real values"
             .formatted(least, Messages.quoted(column.name())));
+  }
+
+  /**
+   * Some of a table's rows, as they would be if they were new. A label that is kept only because
+   * they hold it themselves is pooled.
+   */
+  public static Table asIfNew(Table some, Table all, int least) {
+    UnaryOperator<Column> ofOthers =
+        own -> {
+          int index = all.schema().columns().indexOf(own);
+          List<String> kept =
+              areText(own)
+                  ? shared(
+                      all,
+                      index,
+                      own.notation().declared() && areMost(all, index, least) ? 2 : least + 1)
+                  : List.of();
+          return kept.isEmpty() || kept.size() == own.states()
+              ? own
+              : Column.categorical(own.name(), kept);
+        };
+    return pooled(some, all.schema().map(ofOthers));
   }
 
   /** The rows under a model's columns, which each gain a last label for all those they lack. */

@@ -37,9 +37,7 @@ public record TableReader(
 
   /** The same, for files in which a classifier's label may be missing. */
   public TableReader forModel(Model fitted) {
-    return fitted instanceof Classifier own
-        ? forModel(fitted.schema(), OptionalInt.of(own.labelColumn()))
-        : forModel(fitted.schema());
+    return forModel(fitted.schema(), Classifier.labelOf(fitted));
   }
 
   /** The same, for files that may lack one column, such as a classifier's label. */
@@ -53,6 +51,11 @@ public record TableReader(
   /** The same, for files whose header may lack any of the columns, but not all. */
   public TableReader forAnyOf(Schema schema) {
     return with(new ModelColumns(schema, List.of(), file -> Matching.locateAny(schema, file)));
+  }
+
+  /** A model's reader for which a cell that cannot be read is {@link Binding#UNREADABLE}. */
+  public TableReader lenient() {
+    return with(model.orElseThrow().lenient());
   }
 
   /** Reads a file, or a folder of parts. */

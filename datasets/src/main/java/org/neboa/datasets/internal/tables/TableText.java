@@ -44,6 +44,11 @@ public record TableText(Table table, TextRows rows, Parsers.Parsed parsed, boole
     return rows.allColumns().stream().map(TextColumn::name).toList();
   }
 
+  /** The names that the file gives its columns of data; none if it has no header. */
+  public List<String> names() {
+    return rows.names().named() ? rows.names().names() : List.of();
+  }
+
   /** Each row's cells as written, except that the table's numbers lose their commas. */
   public IntFunction<List<Cell>> plainRows() {
     return cells(ParsedColumn::plain);

@@ -43,7 +43,11 @@ public final class Packed {
     private int at;
 
     public Reader(Snapshot snapshot, String array) {
-      this.numbers = snapshot.array(array, Shape.of(snapshot.length(array))).toDoubles();
+      this(snapshot.array(array, Shape.of(snapshot.length(array))));
+    }
+
+    public Reader(Array array) {
+      this.numbers = array.toDoubles();
     }
 
     /** The next list. If the array is too short for it, this throws IndexOutOfBoundsException. */

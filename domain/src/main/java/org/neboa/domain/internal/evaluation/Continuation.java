@@ -68,9 +68,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   }
 
   public Optional<String> label() {
-    return old instanceof Classifier classifier
-        ? Optional.of(old.schema().names().get(classifier.labelColumn()))
-        : Optional.empty();
+    return Classifier.labelOf(old).stream().mapToObj(old.schema().names()::get).findAny();
   }
 
   /** Whether to fit afresh, because there are no weights to start at or the rows outgrow them. */
@@ -81,7 +79,9 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     }
     if (family.keepsSpelling()) {
       if (Subjects.canCount(given, ofOneClass())) {
-        return !family.takesStart() || isOutgrownBy(Binding.of(old.schema(), given).all());
+        return !family.takesStart()
+            || old instanceof Classifier
+            || isOutgrownBy(Binding.of(old.schema(), given).all());
       }
       progress.note(
           "The new rows lack the model's subject (%s), so a new label or range could be one person's, and none can be learned."
@@ -166,7 +166,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
         !afresh
             && context.validation().isEmpty()
             && rows.rows() >= LEAST_TO_SPLIT
-            && label().isEmpty()
+            && !(old instanceof Classifier)
             && settings.asMap().containsKey(TrainingSettings.HOLDOUT.name());
     Optional<Split> split =
         holdsOut ? Optional.of(Split.of(rows, context, settings)) : Optional.empty();
@@ -194,7 +194,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   }
 
   private Snapshot ofOneClass() {
-    return label().isPresent() ? old.snapshot().children().get(0) : old.snapshot();
+    return old instanceof Classifier ? old.snapshot().children().get(0) : old.snapshot();
   }
 
   /** Only the way of training may change, and what may change on any fitted model. */

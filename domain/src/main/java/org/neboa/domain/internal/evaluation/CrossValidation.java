@@ -68,14 +68,6 @@ public record CrossValidation(Table rows, List<Fold> folds, boolean standardised
     return new Fold(index, split.train(), validation, split.validation());
   }
 
-  /** As few of the usual folds as hold out this many rows. */
-  static CrossValidation untilHeldOut(int enough, Table rows, long seed) {
-    List<Fold> all =
-        of(rows, Optional.empty(), Optional.empty(), Optional.of(PARTS), seed, false).folds;
-    int needed = Math.min(PARTS, (enough - 1) / all.get(0).test.rows() + 1);
-    return new CrossValidation(rows, all.subList(0, needed), false);
-  }
-
   /** Fits and tests one model on each fold in turn. */
   public <T> Outcome<T> run(Function<Fold, Tested<T>> fit) {
     List<Tested<T>> results = new ArrayList<>();

@@ -49,12 +49,7 @@ public record RowScorer(
   /** A row that has an invalid cell has probability 0. */
   public Scores score(Binding rows) {
     if (rows.has(INVALID)) {
-      int[] valid = Vectors.where(rows.rows(), r -> rows.count(r, INVALID) == 0);
-      Scores some = score(rows.select(valid));
-      int[] at = Vectors.ints(rows.rows(), row -> Arrays.binarySearch(valid, row));
-      double[] all =
-          Vectors.of(at.length, r -> at[r] < 0 ? Double.NEGATIVE_INFINITY : some.logDensity(at[r]));
-      return new Scores(all, r -> at[r] < 0 ? Kind.EXACT : some.kind(at[r]), some.error());
+      return scoreOnly(rows, r -> rows.count(r, INVALID) == 0);
     }
     String rarer = "each scores as rarer than any it has";
     noteUnseen(
@@ -63,6 +58,21 @@ public record RowScorer(
     Scores scores = scoreKnown(each.table());
     IntFunction<Kind> kind = row -> charges(rows, row) > 0 ? Kind.APPROXIMATE : scores.kind(row);
     return new Scores(charged(each.logSums(scores), rows), kind, scores.error());
+  }
+
+  /** The same, except that a row with blanks has probability 0 if the model cannot score those. */
+  public Scores scoreAny(Binding rows) {
+    boolean takesAll = !rows.all().hasBlanks() || canScore(rows.known());
+    return takesAll ? score(rows) : scoreOnly(rows, r -> rows.all().firstBlank(r).isEmpty());
+  }
+
+  private Scores scoreOnly(Binding rows, IntPredicate isPossible) {
+    int[] valid = Vectors.where(rows.rows(), isPossible);
+    Scores some = score(rows.select(valid));
+    int[] at = Vectors.ints(rows.rows(), row -> Arrays.binarySearch(valid, row));
+    double[] all =
+        Vectors.of(at.length, r -> at[r] < 0 ? Double.NEGATIVE_INFINITY : some.logDensity(at[r]));
+    return new Scores(all, r -> at[r] < 0 ? Kind.EXACT : some.kind(at[r]), some.error());
   }
 
   /** Log-densities with the blanks filled by best guesses, so that each covers all the columns. */

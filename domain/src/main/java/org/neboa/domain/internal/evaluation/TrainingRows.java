@@ -13,19 +13,28 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
+import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.frameworks.mixing.PerClass;
 import org.neboa.domain.internal.rows.Refuse;
 
-/** A table as a family will model it, with the index of its label if it has one. */
-public record TrainingRows(Table table, OptionalInt label) {
+/**
+ * A table as a family will model it, with the index of its label if it has one.
+ *
+ * @param together the family, if it models the label as one more column. Any other has a model for
+ *     each class
+ */
+public record TrainingRows(Table table, OptionalInt label, Optional<Family> together) {
   /** Sets aside the columns that are blank in every row. Samples leave them blank too. */
   public static Table withoutEmptyColumns(Table given, Consumer<String> notes) {
     List<String> empty = names(given, i -> given.rows() > 0 && given.known(i).findAny().isEmpty());
@@ -43,7 +52,9 @@ public record TrainingRows(Table table, OptionalInt label) {
   static Table settingAside(Table rows, List<Unmodelled> columns) {
     Schema rest = rows.schema().settingAside(columns);
     int[] kept = rest.names().stream().mapToInt(rows.schema().names()::indexOf).toArray();
-    return rows.selectColumns(kept).alignedTo(rest);
+    return rows.selectColumns(kept)
+        .alignedTo(rest)
+        .with(rows.fingerprints().withCellsOf(rows, columns));
   }
 
   static void requireFewLabels(Table rows, int most, String whose) {
@@ -56,9 +67,10 @@ public record TrainingRows(Table table, OptionalInt label) {
     }
   }
 
+  /** A family that works out its own columns predicts a label best as one of them. */
   public static TrainingRows of(Table given, Candidate reader, Optional<String> label) {
     if (label.isEmpty()) {
-      return new TrainingRows(reader.read(given), OptionalInt.empty());
+      return new TrainingRows(reader.read(given), OptionalInt.empty(), Optional.empty());
     }
     int index = given.schema().indexOf(label.get());
     Refuse.when(given.width() < 2, "the table has no column besides the label");
@@ -66,13 +78,27 @@ public record TrainingRows(Table table, OptionalInt label) {
     requireFewLabels(classes, Column.MAX_LABELS, "a label");
     Table features = reader.read(given.withoutColumn(index));
     Table all = features.withColumn(index, classes.schema().columns().get(0), classes.column(0));
-    return new TrainingRows(all, OptionalInt.of(index));
+    return new TrainingRows(
+        all, OptionalInt.of(index), Optional.of(reader.family()).filter(Family::keepsSpelling));
+  }
+
+  public boolean isByClass() {
+    return label.isPresent() && together.isEmpty();
   }
 
   public Model fit(Estimator estimator, Table rows, FitContext context) {
-    return label.isPresent()
-        ? PerClass.fit(estimator, rows, label.getAsInt(), context)
-        : estimator.fit(rows, context);
+    if (isByClass()) {
+      return PerClass.fit(estimator, rows, label.getAsInt(), context);
+    }
+    Model model = estimator.fit(rows, context);
+    Snapshot own = model.snapshot();
+    return together
+        .map(
+            family ->
+                family.restore(
+                    own.withArrays(
+                        own.arrays().with(Classifier.LABEL, Array.vector(label.getAsInt())))))
+        .orElse(model);
   }
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */

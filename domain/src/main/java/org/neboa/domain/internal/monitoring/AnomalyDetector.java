@@ -6,40 +6,78 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.neboa.api.Anomaly;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.CellException;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/** Scores rows against a fit's {@link Baseline}, and gives the reason for those that stand out. */
-public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
+/**
+ * Scores rows against a fit's {@link Baseline}, and gives the reason for those that stand out.
+ *
+ * @param unknown the columns whose blanks are no evidence
+ */
+public record AnomalyDetector(Baseline baseline, RowScorer scorer, Set<String> unknown) {
   /** The share of a normal distribution below one deviation under its mean. */
   private static final double ONE_DEVIATION = 0.1587;
 
   public List<Anomaly> find(Binding rows, double rate) {
-    AnomalyScale scale = baseline.scale();
+    baseline.heldOut(false);
     if (rows.rows() == 0) {
       return List.of();
     }
-    OutlierMeasures measures = baseline.measure(scorer, rows, true);
+    List<String> names = rows.schema().names();
+    // The rows that a classifier is given seldom have their labels.
+    int label = Classifier.labelOf(scorer.model()).orElse(-1);
+    double[] blanks =
+        Vectors.of(
+            names.size(),
+            i -> i == label || unknown.contains(names.get(i)) ? 1 : baseline.blankShare(i));
+    boolean[] later = baseline.timeline().areLater(rows.all());
+    Binding moved = baseline.movedBack(scorer, rows);
+    OutlierMeasures measures = baseline.measure(scorer, moved, true).charging(rows, i -> blanks[i]);
+    IntFunction<OptionalInt> impossible =
+        r ->
+            IntStream.range(0, blanks.length)
+                .filter(
+                    i ->
+                        OutlierMeasures.charge(rows.mark(r, i), blanks[i])
+                            == OutlierMeasures.IMPOSSIBLE)
+                .findFirst();
     List<Anomaly> found = new ArrayList<>();
     for (int r = 0; r < rows.rows(); r++) {
-      double score = scale.score(measures, r);
+      AnomalyScale scale = baseline.scale(later[r]);
+      double score =
+          Math.max(
+              scale.score(measures, r), impossible.apply(r).isPresent() ? scale.beyondAll() : 0);
       double p = scale.pValue(score);
       found.add(new Anomaly(score, p, p <= rate, Optional.empty(), Optional.empty()));
     }
     int[] flagged = Vectors.where(rows.rows(), r -> found.get(r).flagged());
-    Table known = rows.select(flagged).known();
+    Table known = moved.select(flagged).known();
     int[] blamed =
-        Arrays.stream(flagged).map(r -> scale.mostSurprising(measures, r).orElse(-1)).toArray();
+        Arrays.stream(flagged)
+            .map(
+                r ->
+                    impossible
+                        .apply(r)
+                        .orElseGet(
+                            () -> baseline.scale(later[r]).mostSurprising(measures, r).orElse(-1)))
+            .toArray();
     blameTheRest(known, blamed);
-    Map<Integer, String> expected = expected(known, blamed);
+    // What is expected of a row that was moved back is moved forward again.
+    Table.Cells forward = (k, i) -> rows.all().get(flagged[k], i) - moved.all().get(flagged[k], i);
+    Map<Integer, String> expected = expected(known, blamed, forward);
     for (int k = 0; k < flagged.length; k++) {
       Anomaly own = found.get(flagged[k]);
       Optional<String> column =
@@ -83,7 +121,7 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
   }
 
   /** By row, the most likely label or the median, which unlike the mean is a value that occurs. */
-  private Map<Integer, String> expected(Table rows, int[] blamed) {
+  private Map<Integer, String> expected(Table rows, int[] blamed, Table.Cells forward) {
     Map<Integer, String> texts = new HashMap<>();
     for (int i : Arrays.stream(blamed).filter(column -> column >= 0).distinct().toArray()) {
       int[] own = RowGroups.members(blamed, i);
@@ -91,7 +129,15 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
       ObjIntConsumer<CellDistribution> keep =
           (cell, k) -> {
             double value = column.hasStates() ? cell.mode(column.states()) : cell.quantile(0.5);
-            texts.put(own[k], scorer.model().schema().spell(i, value));
+            double shift = forward.get(own[k], i);
+            // Of the cells that move on with time, only a time can be put back where it was.
+            if (!baseline.timeline().moves(i)
+                || shift == 0
+                || (baseline.timeline().isTime(i) && !Double.isNaN(shift))) {
+              texts.put(
+                  own[k],
+                  scorer.model().schema().spell(i, value + (Double.isNaN(shift) ? 0 : shift)));
+            }
           };
       conditionals(rows.selectRows(own), i, keep);
     }

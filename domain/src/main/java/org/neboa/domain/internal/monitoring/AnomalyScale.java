@@ -52,6 +52,11 @@ final class AnomalyScale {
     return rarity + excess.of(largestExcess(rows, r));
   }
 
+  /** A score that is far past every held-out row's. */
+  double beyondAll() {
+    return heldOutScores[heldOutScores.length - 1] + 10;
+  }
+
   /** The conformal p-value. Past every held-out score it goes on falling, by extrapolation. */
   double pValue(double score) {
     int n = heldOutScores.length;

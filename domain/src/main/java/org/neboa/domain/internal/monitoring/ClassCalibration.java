@@ -12,6 +12,7 @@ import java.util.function.ToDoubleFunction;
 import org.hipparchus.util.FastMath;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Kind;
+import org.neboa.api.Model;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.tensor.Array;
@@ -20,8 +21,9 @@ import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * Corrects a classifier's confidence. Each class's model errs in its own way, and Bayes' rule takes
- * those errors for evidence. So the gap in nats between a class and the most likely one becomes
+ * Corrects a classifier's confidence, which may be too low or too high. Each class's model errs in
+ * its own way, and Bayes' rule takes those errors for evidence. So the gap in nats between a class
+ * and the most likely one becomes
  *
  * <pre>
  * slope x bend x asinh(gap / bend) - the class's offset
@@ -47,9 +49,9 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     List<double[]> probabilities = new ArrayList<>();
     List<Integer> truth = new ArrayList<>();
     for (HeldOutRows.Part part : parts) {
-      if (part.scorer().model() instanceof Classifier classifier) {
-        Binding rows = Binding.of(classifier.schema(), part.rows().alignedTo(classifier.schema()));
-        int label = classifier.labelColumn();
+      Model classifier = part.scorer().model();
+      for (int label : Classifier.labelOf(classifier).stream().toArray()) {
+        Binding rows = Binding.of(classifier.schema(), part.rows());
         int classes = classifier.schema().columns().get(label).states();
         ObjIntConsumer<CellDistribution> keep =
             (cell, r) -> {
@@ -58,14 +60,18 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
                 truth.add((int) rows.all().get(r, label));
               }
             };
-        part.scorer().conditionals(part.scorer().filled(rows), label, keep);
+        part.scorer()
+            .conditionals(
+                classifier instanceof Classifier ? part.scorer().filled(rows) : rows, label, keep);
       }
     }
     int n = truth.size();
     ToDoubleFunction<ClassCalibration> loss =
         own -> -Vectors.sum(n, r -> Math.log(own.softened(probabilities.get(r))[truth.get(r)]));
     ClassCalibration plain = onGrid(List.of(), loss);
-    if (loss.applyAsDouble(NONE) - loss.applyAsDouble(plain) <= LEAST_GAIN) {
+    // Probabilities that are approximate anyway lose nothing by a small correction.
+    double least = parts.get(0).scorer().model() instanceof Classifier ? LEAST_GAIN : 0;
+    if (loss.applyAsDouble(NONE) - loss.applyAsDouble(plain) <= least) {
       return NONE;
     }
     ClassCalibration offset = onGrid(plain.matchingOffsets(probabilities, truth), loss);
@@ -91,7 +97,7 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
       List<Double> offsets, ToDoubleFunction<ClassCalibration> loss) {
     ClassCalibration best = NONE;
     double least = Double.POSITIVE_INFINITY;
-    for (int halvings = 0; halvings <= 24; halvings++) {
+    for (int halvings = -6; halvings <= 24; halvings++) {
       for (double bend : new double[] {0.5, 1, 2, 4, 8, 16, 64}) {
         ClassCalibration tried = new ClassCalibration(Math.pow(2, -halvings / 4.0), bend, offsets);
         double own = loss.applyAsDouble(tried);

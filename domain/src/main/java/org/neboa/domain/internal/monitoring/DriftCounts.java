@@ -1,88 +1,221 @@
 package org.neboa.domain.internal.monitoring;
 
-import static org.neboa.api.Shift.Aspect.RELATIONS;
-import static org.neboa.api.Shift.Aspect.ROWS;
-import static org.neboa.api.Shift.Aspect.VALUES;
-
-import com.google.common.collect.Lists;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.primitives.Booleans;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.DoubleStream;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.neboa.api.Column;
-import org.neboa.api.InputException;
+import org.neboa.api.Provenance;
+import org.neboa.api.Schema;
 import org.neboa.api.Shift;
+import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.domain.internal.evaluation.RowScorer;
-import org.neboa.domain.internal.math.Binning;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.monitoring.ShareChange.Share;
+import org.neboa.domain.internal.monitoring.ShareChange.Spread;
 import org.neboa.domain.internal.rows.Refuse;
 
 /**
- * A batch's counts beside a {@link Baseline}'s: of each column, of each column's surprise, and of
- * the log-density. The counts of several blocks of rows add up.
+ * A batch's counts beside a {@link DriftReference}. The counts of several blocks of rows add up.
  */
-public record DriftCounts(List<AspectCounts> aspects) {
-  private static final double[] SURPRISE_QUANTILES = {0.5, 0.8, 0.9, 0.95, 0.99};
-  private static final double[] LOSS_QUANTILES = {0.01, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99};
+public final class DriftCounts {
+  /** A batch with this share of later rows is judged as a later one. */
+  private static final double LATER = 0.05;
 
-  /** Cuts lie this far past a held-out value, so that rounding cannot carry its equals across. */
-  private static final double MARGIN = 0.005;
+  /** Twice the training rows' share of repeats is ordinary, and this much more. */
+  private static final double MORE_REPEATS = 0.05;
 
-  public static DriftCounts of(Baseline baseline, RowScorer scorer, Binding rows) {
-    List<Histogram> histograms = baseline.histograms();
-    Refuse.when(rows.rows() == 0, "there are no rows to compare");
-    List<Column> columns = rows.schema().columns();
-    OutlierMeasures usual = baseline.heldOut();
-    OutlierMeasures batch = baseline.measure(scorer, rows, false);
-    List<AspectCounts> all = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      Histogram before = histograms.get(i);
-      Histogram now = Histogram.of(before.bins(), rows.all().column(i));
-      all.add(new AspectCounts(Optional.of(columns.get(i)), VALUES, before, now));
-    }
-    for (int i = 0; i < columns.size() && baseline.isExplained(); i++) {
-      Optional<Column> column = Optional.of(columns.get(i));
-      all.add(ofMeasure(column, RELATIONS, usual.surprisesOf(i), batch.surprisesOf(i)));
-    }
-    all.add(ofMeasure(Optional.empty(), ROWS, usual.losses(), batch.losses()));
-    return new DriftCounts(all);
+  private final Baseline baseline;
+  private final double trainingRows;
+  private final List<Histogram> histograms;
+  private final Multiset<Long> periods;
+  private final Copies copies;
+  private final boolean hasWithheld;
+
+  /** The later rows, and then each column's cells that could not be read. */
+  private final long[] tallies;
+
+  /** What is wrong with each column that the batch lacks or adds. */
+  private final Map<String, String> layout;
+
+  private DriftCounts(DriftCounts first, DriftCounts second) {
+    this.baseline = first.baseline;
+    this.trainingRows = first.trainingRows;
+    this.histograms =
+        Vectors.list(
+            first.histograms.size(), i -> first.histograms.get(i).plus(second.histograms.get(i)));
+    this.periods = HashMultiset.create(Multisets.sum(first.periods, second.periods));
+    this.copies = first.copies.plus(second.copies);
+    this.hasWithheld = first.hasWithheld && second.hasWithheld;
+    this.tallies =
+        IntStream.range(0, first.tallies.length)
+            .mapToLong(i -> first.tallies[i] + second.tallies[i])
+            .toArray();
+    this.layout = new LinkedHashMap<>(first.layout);
+    layout.putAll(second.layout);
   }
 
-  private static AspectCounts ofMeasure(
-      Optional<Column> column, Shift.Aspect aspect, double[] usual, double[] batch) {
-    DoubleStream shares = Arrays.stream(aspect == ROWS ? LOSS_QUANTILES : SURPRISE_QUANTILES);
-    double[] cuts = shares.map(q -> LogSurvival.quantile(usual, q) + MARGIN).distinct().toArray();
-    Binning bins = new Binning(false, cuts);
-    return new AspectCounts(column, aspect, Histogram.of(bins, usual), Histogram.of(bins, batch));
+  /**
+   * Counts some rows, which may lack columns and hold any values.
+   *
+   * @param header the columns of the rows' source, some of which they may have left out
+   * @param isWhole whether the source should have the columns that the model withholds, too
+   */
+  public DriftCounts(
+      Baseline baseline, RowScorer scorer, Table given, List<String> header, boolean isWhole) {
+    DriftReference reference = baseline.reference();
+    Refuse.when(given.rows() == 0, "there are no rows to compare");
+    Schema schema = scorer.model().schema();
+    Binding rows = Binding.ofAnyCells(schema, withBlanksForMissing(given, schema));
+    Table.Cells readable =
+        (r, i) -> rows.all().get(r, i) == Binding.UNREADABLE ? Double.NaN : rows.all().get(r, i);
+    Table cells =
+        Tables.map(rows.all(), rows.all().schema(), readable)
+            .with(given.fingerprints().withCellsOf(given, schema.layout().unmodelled()));
+    OutlierMeasures measures =
+        baseline
+            .measure(scorer, baseline.movedBack(scorer, rows), false)
+            .charging(rows, baseline::blankShare);
+    this.baseline = baseline;
+    this.trainingRows = scorer.provenance().map(Provenance::trainingRows).orElse(1);
+    this.histograms =
+        reference.aspects().stream()
+            .map(own -> Histogram.of(own.before().bins(), own.values().apply(cells, measures)))
+            .toList();
+    this.periods = reference.periods().count(cells);
+    this.hasWithheld = cells.fingerprints().withheld().keySet().containsAll(reference.withheld());
+    this.copies = DriftReference.copies(cells, hasWithheld ? reference.withheld() : List.of());
+    LongStream unreadable =
+        IntStream.range(0, schema.width())
+            .mapToLong(i -> rows.all().known(i).filter(x -> x == Binding.UNREADABLE).count());
+    this.tallies =
+        LongStream.concat(
+                LongStream.of(Booleans.countTrue(baseline.timeline().areLater(cells))), unreadable)
+            .toArray();
+    this.layout = schema.named() && !header.isEmpty() ? layout(schema, header, isWhole) : Map.of();
   }
 
   public DriftCounts plus(DriftCounts other) {
-    int n = aspects.size();
-    if (n != other.aspects.size()
-        || !IntStream.range(0, n).allMatch(i -> aspects.get(i).hasBinsOf(other.aspects.get(i)))) {
-      throw new InputException("only the drifts of one model can be joined");
-    }
-    return new DriftCounts(Vectors.list(n, i -> aspects.get(i).plus(other.aspects.get(i))));
+    Refuse.when(
+        !baseline.arrays().equals(other.baseline.arrays()),
+        "only the drifts of one model can be joined");
+    return new DriftCounts(this, other);
   }
 
   public long rows() {
-    return aspects.get(0).now().rows();
+    return histograms.get(0).rows();
   }
 
   /** Every aspect, the most changed first, with Holm's allowance for their number. */
   public List<Shift> shifts() {
-    List<AspectCounts.Change> sorted =
-        new ArrayList<>(Lists.transform(aspects, AspectCounts::strongest));
-    sorted.sort(Comparator.comparingDouble(AspectCounts.Change::logP));
+    List<Change> sorted = changes();
+    sorted.sort(Comparator.comparingDouble(Change::logP));
     List<Shift> all = new ArrayList<>();
     double p = 0;
-    for (AspectCounts.Change own : sorted) {
+    for (Change own : sorted) {
       p = Math.min(1, Math.max(p, (sorted.size() - all.size()) * Math.exp(own.logP())));
-      all.add(own.of().shift(own.test(), p));
+      all.add(own.shift(p));
+    }
+    return all;
+  }
+
+  private List<Change> changes() {
+    DriftReference reference = baseline.reference();
+    boolean isLater = (double) tallies[0] > LATER * (double) rows();
+    OptionalInt length = reference.periods().lengthOf(periods, isLater);
+    List<Change> all = new ArrayList<>();
+    layout.forEach(
+        (name, fault) ->
+            all.add(
+                new Change(
+                    Optional.of(name),
+                    Shift.Aspect.SCHEMA,
+                    Double.NEGATIVE_INFINITY,
+                    1,
+                    fault,
+                    List.of())));
+    for (int i : Vectors.where(tallies.length - 1, i -> tallies[i + 1] > 0)) {
+      ShareChange test =
+          new ShareChange(
+              new Share(0, trainingRows),
+              new Share((double) tallies[i + 1], (double) rows()),
+              Spread.NONE);
+      all.add(
+          Change.ofRise(
+              reference.aspects().get(i).column().map(Column::name),
+              Shift.Aspect.SCHEMA,
+              "cannot be read",
+              test,
+              0));
+    }
+    reference.periods().ofVolume(periods, rows(), isLater).ifPresent(all::add);
+    if (reference.repeats().length > 0) {
+      double was = reference.repeats()[hasWithheld ? 1 : 0];
+      // Rows repeat by chance more often in a larger batch, but at most in proportion.
+      double most =
+          Math.min(
+              1,
+              MORE_REPEATS
+                  + 2 * (was + 1 / trainingRows) * Math.max(1, (double) rows() / trainingRows));
+      ShareChange test =
+          new ShareChange(
+              new Share(most * trainingRows, trainingRows), copies.repeats(), Spread.NONE);
+      all.add(Change.ofRise(Optional.empty(), Shift.Aspect.DUPLICATES, "repeated rows", test, was));
+    }
+    for (int i : Vectors.range(histograms.size())) {
+      Variation usual = reference.variations().get(i);
+      // However much its blanks vary, a column that is blank throughout is no ordinary period's.
+      boolean isEmptied = histograms.get(i).known() == 0 && !usual.wasEmpty();
+      IntFunction<Spread> spread =
+          test -> usual.spread(test, isEmptied ? OptionalInt.empty() : length);
+      reference.aspects().get(i).change(histograms.get(i), spread, isLater).ifPresent(all::add);
+    }
+    return all;
+  }
+
+  private static Map<String, String> layout(Schema model, List<String> header, boolean isWhole) {
+    List<String> known = model.fileNames();
+    int[] places = Matching.byName(known, header);
+    Set<String> needed = new HashSet<>(model.names());
+    model.layout().unmodelled().stream()
+        .filter(own -> isWhole && own.reason() != Unmodelled.Reason.EMPTY)
+        .forEach(own -> needed.add(own.name()));
+    Map<String, String> faults = new LinkedHashMap<>();
+    for (int i :
+        Vectors.where(
+            places.length, i -> places[i] == Matching.ABSENT && needed.contains(known.get(i)))) {
+      faults.put(known.get(i), "the column is missing");
+    }
+    for (int i : Vectors.where(header.size(), i -> !Ints.contains(places, i))) {
+      faults.put(header.get(i), "the column is new");
+    }
+    return faults;
+  }
+
+  private static Table withBlanksForMissing(Table rows, Schema model) {
+    int[] places = Matching.locateAny(model, rows.schema());
+    Table all = rows;
+    for (int i : Vectors.where(places.length, i -> places[i] == Matching.ABSENT)) {
+      all =
+          all.withColumn(
+              all.width(), model.columns().get(i), Vectors.filled(rows.rows(), Double.NaN));
     }
     return all;
   }

@@ -11,7 +11,7 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Binning;
 import org.neboa.domain.internal.math.Vectors;
@@ -34,10 +34,9 @@ record Histogram(Binning bins, long[] counts, double sum) {
    */
   static List<Histogram> ofColumns(PublishableValues values, long seed) {
     Table train = values.rows;
-    int[] shuffled = Randomness.of(seed).branch("histograms").permutation(train.rows());
-    int choosing = (train.rows() + CHOOSING - 1) / CHOOSING;
-    Table first = train.selectRows(Arrays.copyOf(shuffled, choosing));
-    Table rest = train.selectRows(Arrays.copyOfRange(shuffled, choosing, shuffled.length));
+    Split split = Split.folds(train, CHOOSING, seed).get(0);
+    Table first = split.validation();
+    Table rest = split.train();
     List<Histogram> all = new ArrayList<>();
     for (Column column : values.model.columns()) {
       int i = all.size();
@@ -65,7 +64,7 @@ record Histogram(Binning bins, long[] counts, double sum) {
   }
 
   long rows() {
-    return Arrays.stream(counts).sum();
+    return between(0, counts.length);
   }
 
   long known() {
@@ -80,9 +79,13 @@ record Histogram(Binning bins, long[] counts, double sum) {
     return (double) counts[bin] / (double) Math.max(1, rows());
   }
 
-  /** The count of one label's bin, or of all the numbers up to the end of a bin. */
-  long at(int bin) {
-    return Arrays.stream(counts, bins.ofLabels() ? bin : 0, bin + 1).sum();
+  /** The count in the bins from one up to another. */
+  long between(int from, int to) {
+    long count = 0;
+    for (int bin = from; bin < to; bin++) {
+      count += counts[bin];
+    }
+    return count;
   }
 
   /** For each column in turn: the number of its marks, the marks, the counts and the sum. */

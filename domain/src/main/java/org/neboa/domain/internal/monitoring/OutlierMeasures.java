@@ -2,15 +2,19 @@ package org.neboa.domain.internal.monitoring;
 
 import static org.neboa.api.tensor.DType.FLOAT32;
 
-import java.util.ArrayList;
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Explainer;
 import org.neboa.api.Model;
+import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -31,16 +35,17 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
   private static final String SCORES = "scores";
   private static final String DISTANCES = "distances";
 
-  /** In nats, the surprise of a number that its column cannot hold, such as 2 among bits. */
-  private static final double IMPOSSIBLE = 30;
+  /** In nats, the surprise of a cell that its column cannot hold, or of the first blank in one. */
+  static final double IMPOSSIBLE = 30;
 
-  /** Unless {@code explained}, only a value that the model cannot hold has a surprise. */
+  /** A blank is itself a surprise in a column where fewer of the training cells were. */
+  private static final double RARELY = 0.001;
+
+  /** Unless {@code explained}, only an unseen label has a surprise. An invalid cell is a blank. */
   static OutlierMeasures of(
       RowScorer scorer, SampledNeighbours neighbours, boolean explained, Binding rows) {
-    int D = rows.schema().width();
     Model model = scorer.model();
-    Binding valid = rows.valid();
-    double[] losses = Arrays.stream(scorer.comparable(valid)).map(log -> -log).toArray();
+    Binding valid = scorable(scorer, rows);
     Optional<Explainer> explainer =
         explained && model instanceof Explainer own ? Optional.of(own) : Optional.empty();
     // A model with a fixed order cannot pass over a blank.
@@ -48,13 +53,62 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
         explained && valid.all().hasBlanks() && !model.canScore(valid.known(), scorer.engine());
     double[] surprises =
         scorer.surprises(fills ? scorer.filled(valid) : valid, explainer).toDoubles();
-    for (int cell = 0; cell < surprises.length; cell++) {
-      if (Double.isNaN(valid.all().get(cell / D, cell % D))) {
-        surprises[cell] = rows.mark(cell / D, cell % D) == Binding.Mark.INVALID ? IMPOSSIBLE : 0;
-        losses[cell / D] += surprises[cell];
-      }
+    int D = rows.schema().width();
+    Arrays.setAll(
+        surprises, cell -> Double.isNaN(valid.all().get(cell / D, cell % D)) ? 0 : surprises[cell]);
+    return new OutlierMeasures(
+        losses(scorer, valid), neighbours.distances(rows.valid().all()), surprises);
+  }
+
+  static double[] losses(RowScorer scorer, Binding rows) {
+    return Arrays.stream(scorer.comparable(scorable(scorer, rows))).map(log -> -log).toArray();
+  }
+
+  /** For a model that can neither score nor fill blanks, the cells of a drawn row stand in. */
+  private static Binding scorable(RowScorer scorer, Binding rows) {
+    Binding valid = rows.valid();
+    Table all = valid.all();
+    if (!all.hasBlanks()
+        || scorer.model().canScore(valid.known(), scorer.engine())
+        || scorer.conditioning().canFill(valid.known())) {
+      return valid;
     }
-    return new OutlierMeasures(losses, neighbours.distances(rows.all()), surprises);
+    Table drawn = scorer.model().sample(1, 0, scorer.engine());
+    return valid.with(
+        Tables.map(
+            all,
+            all.schema(),
+            (r, i) -> Double.isNaN(all.get(r, i)) ? drawn.get(0, i) : all.get(r, i)));
+  }
+
+  /** In nats, the surprise of a cell's being invalid, or blank in a column that hardly ever was. */
+  static double charge(Binding.Mark mark, double blankShare) {
+    boolean isRare = mark == Binding.Mark.BLANK && blankShare < RARELY;
+    return mark == Binding.Mark.INVALID
+        ? IMPOSSIBLE
+        : isRare ? Math.min(IMPOSSIBLE, -Math.log(blankShare)) : 0;
+  }
+
+  /** With each cell's {@link #charge}, given each column's share of blanks. */
+  OutlierMeasures charging(Binding rows, IntToDoubleFunction blankShare) {
+    int D = width();
+    double[] shares = Vectors.of(D, blankShare);
+    double[] nats =
+        Vectors.of(
+            surprises.length, cell -> charge(rows.mark(cell / D, cell % D), shares[cell % D]));
+    return new OutlierMeasures(
+        Vectors.of(rows(), r -> losses[r] + StatUtils.sum(nats, r * D, D)),
+        distances,
+        Vectors.of(nats.length, cell -> surprises[cell] + nats[cell]));
+  }
+
+  static OutlierMeasures joined(List<OutlierMeasures> parts) {
+    Function<Function<OutlierMeasures, double[]>, double[]> all =
+        measure -> Doubles.concat(parts.stream().map(measure).toArray(double[][]::new));
+    return new OutlierMeasures(
+        all.apply(OutlierMeasures::losses),
+        all.apply(OutlierMeasures::distances),
+        all.apply(OutlierMeasures::surprises));
   }
 
   /** Empty if no scores were saved. Any other measure that was not is 0 in every row. */
@@ -74,18 +128,16 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     return saved.has(name) ? saved.get(name).toDoubles() : new double[Shape.of(rows, each).size()];
   }
 
-  /** The parts' rows go in the order of their log-densities, as the first release saved them. */
-  static Named<Array> toArrays(List<OutlierMeasures> parts, boolean explained) {
-    record Row(OutlierMeasures part, int r) {}
-    List<Row> rows = new ArrayList<>();
-    parts.forEach(part -> rows.addAll(Vectors.list(part.rows(), r -> new Row(part, r))));
-    rows.sort(Comparator.comparingDouble(row -> -row.part.losses[row.r]));
-    double[] scores = rows.stream().mapToDouble(row -> -row.part.losses[row.r]).toArray();
-    double[] distances = rows.stream().mapToDouble(row -> row.part.distances[row.r]).toArray();
-    double[] cells = rows.stream().flatMapToDouble(row -> row.part.surprisesIn(row.r)).toArray();
-    Shape shape = Shape.of(rows.size(), cells.length / rows.size());
+  /** The rows go in the order of their log-densities, as the first release saved them. */
+  Named<Array> toArrays(boolean explained) {
+    double[] scores = Arrays.stream(losses).map(loss -> -loss).toArray();
+    int[] order = Vectors.greatest(losses, rows(), r -> true);
+    double[] cells =
+        Arrays.stream(order).mapToObj(this::surprisesIn).flatMapToDouble(own -> own).toArray();
+    Shape shape = Shape.of(rows(), width());
     Named<Array> arrays =
-        Named.of(SCORES, Array.vector(scores)).with(DISTANCES, Array.vector(distances));
+        Named.of(SCORES, Array.vector(Vectors.at(scores, order)))
+            .with(DISTANCES, Array.vector(Vectors.at(distances, order)));
     return explained ? arrays.with(SURPRISES, Array.of(shape, cells).cast(FLOAT32)) : arrays;
   }
 

@@ -2,13 +2,11 @@ package org.neboa.domain.internal.quality;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
@@ -83,19 +81,14 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
 
   /** A table read by itself, or drawn, may have ordinary cells where training rows have none. */
   private static Fingerprints fingerprints(Table table, Schema train) {
-    Map<String, IntToDoubleFunction> withheld = new HashMap<>(table.fingerprints().withheld());
-    for (Unmodelled column : train.layout().unmodelled()) {
-      int index = table.schema().names().indexOf(column.name());
-      if (index >= 0) {
-        Column own = table.schema().columns().get(index);
-        DoubleUnaryOperator hash = x -> Double.isNaN(x) ? x : Fingerprints.of(own.spell(x));
-        withheld.put(column.name(), row -> hash.applyAsDouble(table.get(row, index)));
-      }
-    }
+    Map<String, IntToDoubleFunction> withheld =
+        table.fingerprints().withCellsOf(table, train.layout().unmodelled()).withheld();
     IntToDoubleFunction subject =
         train.layout().subject().size() == 1 ? withheld.get(train.layout().subject().get(0)) : null;
     return new Fingerprints(
-        Optional.ofNullable(subject).or(table.fingerprints()::subjects), withheld);
+        Optional.ofNullable(subject).or(table.fingerprints()::subjects),
+        withheld,
+        Optional.empty());
   }
 
   private static int[] locate(Schema train, Schema other, String role) {

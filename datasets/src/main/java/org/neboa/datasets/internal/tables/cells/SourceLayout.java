@@ -2,7 +2,9 @@ package org.neboa.datasets.internal.tables.cells;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.LongToIntFunction;
 import java.util.stream.Stream;
 import org.neboa.api.Schema;
 
@@ -15,6 +17,7 @@ import org.neboa.api.Schema;
  * @param hasDecimalPoints whether the format itself says that numbers have a decimal point
  * @param omitsBlanks whether a column of blanks may leave no trace, as in JSON from Spark
  * @param dtypes the types that pandas gave the columns, by their names, if it wrote the file
+ * @param parts for a folder, the delivery that holds the row with a {@link Line#number}
  */
 public record SourceLayout(
     Schema names,
@@ -23,12 +26,39 @@ public record SourceLayout(
     char separator,
     boolean hasDecimalPoints,
     boolean omitsBlanks,
-    Map<String, String> dtypes) {
+    Map<String, String> dtypes,
+    Optional<LongToIntFunction> parts) {
+  /** Of one file. */
+  public SourceLayout(
+      Schema names,
+      int unnamed,
+      LongFunction<String> places,
+      char separator,
+      boolean hasDecimalPoints,
+      boolean omitsBlanks,
+      Map<String, String> dtypes) {
+    this(
+        names, unnamed, places, separator, hasDecimalPoints, omitsBlanks, dtypes, Optional.empty());
+  }
+
+  public SourceLayout inParts(LongToIntFunction part) {
+    return new SourceLayout(
+        names,
+        unnamed,
+        places,
+        separator,
+        hasDecimalPoints,
+        omitsBlanks,
+        dtypes,
+        Optional.of(part));
+  }
+
   /** The same format with other columns, and some more after them. */
   public SourceLayout with(Schema first, List<String> more, LongFunction<String> place) {
     List<String> all = Stream.concat(first.names().stream(), more.stream()).toList();
     Schema others = more.isEmpty() ? first : RowSource.named(all);
-    return new SourceLayout(others, 0, place, separator, hasDecimalPoints, omitsBlanks, dtypes);
+    return new SourceLayout(
+        others, 0, place, separator, hasDecimalPoints, omitsBlanks, dtypes, parts);
   }
 
   public int width() {

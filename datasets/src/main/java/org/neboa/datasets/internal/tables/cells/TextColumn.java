@@ -144,7 +144,7 @@ public final class TextColumn {
   /** Refuses a column that has a cell with no value of its own, such as a list. */
   public void requireReadable(String advice) {
     for (DistinctCell cell : distinct()) {
-      if (cell.type == StoredType.UNREADABLE) {
+      if (cell.type == StoredType.UNREADABLE && !cell.isBlankCode) {
         throw error(cell.line, cell.text + advice);
       }
     }

@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.columns;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,14 +10,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling.Marks;
+import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
@@ -25,15 +31,21 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
  *
  * @param needed the columns that a file must have
  * @param matching each column's index among a file's, as {@link Matching} gives it
+ * @param isLenient whether a cell that cannot be read is marked, and stops nothing
  * @param labels kept from block to block, since a column may have very many
  */
 public record ModelColumns(
     Schema schema,
     List<String> needed,
     Function<Schema, int[]> matching,
+    boolean isLenient,
     Map<String, LabelColumns> labels) {
   public ModelColumns(Schema schema, List<String> needed, Function<Schema, int[]> matching) {
-    this(schema, needed, matching, new ConcurrentHashMap<>());
+    this(schema, needed, matching, false, new ConcurrentHashMap<>());
+  }
+
+  public ModelColumns lenient() {
+    return new ModelColumns(schema, needed, matching, true, labels);
   }
 
   /** One typed value, read as a cell would be: a label's index, a time's ticks, or a number. */
@@ -82,11 +94,50 @@ public record ModelColumns(
     }
     found.forEach((text, column) -> parsers.numbers.expect(text, marks(column)));
     List<ParsedColumn> parsed = new ArrayList<>();
-    found.forEach((text, column) -> parsed.add(read(text, column, parsers)));
+    found.forEach(
+        (text, column) ->
+            parsed.add(
+                isLenient ? readAnyCells(text, column, parsers) : read(text, column, parsers)));
     List<Column> columns = parsed.stream().map(ParsedColumn::column).toList();
     boolean named = schema.named() || columns.size() < schema.width();
     return new Parsers.Parsed(
         new Schema(columns, named, schema.layout()), parsed, parsers.numbers.threshold);
+  }
+
+  /** Only a column that fails is examined cell by cell. */
+  private ParsedColumn readAnyCells(TextColumn text, Column column, Parsers parsers) {
+    try {
+      return read(text, column, parsers);
+    } catch (InputException someCell) {
+      Optional<TimeFormat> time = column.notation().time();
+      Predicate<DistinctCell> isReadable =
+          time.isPresent()
+              ? cell -> parsers.times.canRead(cell, time.get())
+              : column.isNumeric()
+                  ? parsers.numbers.readable(text.listAll(), marks(column))
+                  : cell -> true;
+      Set<DistinctCell> bad =
+          text.listAll()
+              .filled()
+              .filter(cell -> cell.type == StoredType.UNREADABLE || !isReadable.test(cell))
+              .collect(Collectors.toSet());
+      text.takeAsBlanks(bad::contains);
+      ParsedColumn rest = read(text, column, parsers);
+      double mark = rest.column().holds(Binding.UNREADABLE) ? Binding.UNREADABLE : Double.NaN;
+      TextColumn.Values values =
+          (into, first) -> {
+            rest.values().accept(into, first);
+            Arrays.setAll(into, i -> bad.contains(text.at(first + i)) ? mark : into[i]);
+          };
+      return new ParsedColumn(
+          text,
+          rest.column(),
+          values,
+          rest.decimal(),
+          rest.shownMark(),
+          rest.percentages(),
+          rest.times());
+    }
   }
 
   private ParsedColumn read(TextColumn text, Column column, Parsers parsers) {

@@ -1,12 +1,15 @@
 package org.neboa.datasets.internal.tables.columns;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -112,6 +115,22 @@ final class NumberColumns {
       }
     }
     return new ParsedColumn(text, column, values, decimal, shown, scale, null);
+  }
+
+  /** Whether each of a column's cells is a finite number, in the column's usual unit. */
+  Predicate<DistinctCell> readable(TextColumn text, Optional<Marks> model) {
+    char decimal = marks.of(text);
+    Map<String, Integer> units = new TreeMap<>(Map.of("", 0));
+    text.filled()
+        .filter(DistinctCell::isNumber)
+        .forEach(cell -> units.merge(cell.unit, cell.count(), Integer::sum));
+    String usual = Collections.max(units.entrySet(), Map.Entry.comparingByValue()).getKey();
+    String unit =
+        model.map(Marks::unit).filter(own -> !own.isEmpty() && !usual.isEmpty()).orElse(usual);
+    return cell ->
+        cell.isNumber()
+            && Double.isFinite(cell.number.value(decimal))
+            && (cell.unit.equals(unit) || (cell.unit.isEmpty() && !unit.equals("%")));
   }
 
   private static TextColumn.Values mapped(TextColumn.Values values, DoubleUnaryOperator change) {

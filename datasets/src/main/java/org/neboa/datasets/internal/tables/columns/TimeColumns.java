@@ -174,6 +174,20 @@ final class TimeColumns {
     }
   }
 
+  /** Whether a cell is a possible time of a format's kind. */
+  boolean canRead(DistinctCell cell, TimeFormat format) {
+    DateOrder order = given.or(() -> orderOf(format)).orElse(DateOrder.DMY);
+    return ParsedTime.of(cell.text, true)
+        .map(time -> time.from(format.firstYear()))
+        .filter(time -> time.time(order).isPresent() && isLike(time, format))
+        .isPresent();
+  }
+
+  private static boolean isLike(ParsedTime time, TimeFormat format) {
+    boolean lacksDay = format.hasDate() && format.ticksPerDay() > 0 && !time.hasDay();
+    return time.has(Field.YEAR) == format.hasDate() && !lacksDay;
+  }
+
   private static boolean isPlain(ParsedTime time) {
     return time.has(Field.MINUTES) || time.hasDay();
   }
@@ -187,8 +201,7 @@ final class TimeColumns {
       TextColumn text, DistinctCell cell, ParsedTime parsed, DateOrder order, TimeFormat format) {
     LocalDateTime time = parsed.time(order).orElseThrow();
     double ticks = (double) format.ticksAt(time, parsed.offset());
-    boolean lacksDay = format.hasDate() && format.ticksPerDay() > 0 && !parsed.hasDay();
-    if (parsed.has(Field.YEAR) != format.hasDate() || lacksDay || Math.abs(ticks) > 0x1p53) {
+    if (!isLike(parsed, format) || Math.abs(ticks) > 0x1p53) {
       throw text.error(
           cell, "is not a time like " + format.spell(0) + "; correct it or leave it blank");
     }

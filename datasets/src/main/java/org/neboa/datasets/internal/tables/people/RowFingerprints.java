@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Unmodelled;
@@ -27,7 +28,22 @@ public final class RowFingerprints {
     List<TextColumn> subject =
         names.stream().flatMap(name -> find(name, rows, schema).stream()).toList();
     boolean isWhole = !names.isEmpty() && subject.size() == names.size();
-    return new Fingerprints(isWhole ? Optional.of(hashes(subject)) : Optional.empty(), withheld);
+    return new Fingerprints(
+        isWhole ? Optional.of(hashes(subject)) : Optional.empty(), withheld, parts(rows));
+  }
+
+  /** They are copied, so that a table does not keep its file's text on the heap. */
+  private static Optional<IntToDoubleFunction> parts(TextRows rows) {
+    return rows.layout()
+        .parts()
+        .map(
+            part -> {
+              int[] all =
+                  IntStream.range(0, rows.size())
+                      .map(row -> part.applyAsInt(rows.line(row)))
+                      .toArray();
+              return row -> all[row];
+            });
   }
 
   /** For each row, one hash of its cells in some columns; NaN if all are blank. */

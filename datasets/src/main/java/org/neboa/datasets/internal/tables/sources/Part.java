@@ -39,6 +39,8 @@ record Part(Path file, String name, Map<String, String> partition) {
   /** What Hive, Spark and pyarrow write for a blank. */
   private static final String BLANK = "__HIVE_DEFAULT_PARTITION__";
 
+  private static final Pattern SHARD =
+      Pattern.compile("(?<![^/])(part[-.]\\d|\\p{XDigit}{32}-\\d)[^/]*$");
   private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final Pattern JSON = Pattern.compile("\\.(nd)?jsonl?");
 
@@ -54,6 +56,11 @@ record Part(Path file, String name, Map<String, String> partition) {
       part.requireLike(parts.get(0));
     }
     return parts;
+  }
+
+  /** The shards that Spark, Dask or Arrow write into one folder are one delivery of rows. */
+  String delivery() {
+    return SHARD.matcher(name).replaceFirst("");
   }
 
   boolean isJson() {

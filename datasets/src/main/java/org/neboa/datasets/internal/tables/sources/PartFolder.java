@@ -67,7 +67,15 @@ final class PartFolder implements BatchSource, Closeable {
     partitions.removeAll(inFiles.names());
     LongFunction<String> line = number -> own.places().apply(number & ((1L << LINE_BITS) - 1));
     LongFunction<String> file = number -> parts.get((int) (number >> LINE_BITS)).name();
-    layout = own.with(inFiles, partitions, n -> line.apply(n) + " of " + file.apply(n));
+    Map<String, Integer> deliveries = new HashMap<>();
+    int[] delivery =
+        parts.stream()
+            .mapToInt(
+                part -> deliveries.computeIfAbsent(part.delivery(), first -> deliveries.size()))
+            .toArray();
+    layout =
+        own.with(inFiles, partitions, n -> line.apply(n) + " of " + file.apply(n))
+            .inParts(n -> delivery[(int) (n >> LINE_BITS)]);
     TableFormat alike = given.format().withSeparator(own.separator()).withHeader(inFiles.named());
     Optional<Schema> model = inFiles.named() ? given.model() : Optional.of(inFiles);
     sources = new Sources(alike, model, given.whole(), note -> given.notes().accept(inPart(note)));
