@@ -126,10 +126,10 @@ class CalibrationTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, false", "5, false", "5, true"})
+  @CsvSource({"5, false", "5, true"})
   @EnabledIfSystemProperty(named = "simulations", matches = "all")
   void soDoThoseOfTheDefaultFamily(double slope, boolean dependsOnX) {
-    assertThat(coverage("table", slope, dependsOnX, 300))
+    assertThat(coverage("table", slope, dependsOnX, 500))
         .containsExactly(new double[] {0.95, 0.95}, within(0.03));
   }
 

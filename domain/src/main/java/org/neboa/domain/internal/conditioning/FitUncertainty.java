@@ -35,10 +35,10 @@ import org.neboa.domain.internal.rows.RowGroups;
  * P'(y | x) is proportional to P(y | x) exp(t(y) theta . t(x)),   theta ~ Normal(s / I, 1 / I)
  * </pre>
  *
- * <p>Here t gives a standardised number, or indicators of the common labels, and t(x) has a 1 too.
- * The score s is that of the known cells among the rows being filled, so s / I is a Newton step
- * that undoes what the fit's penalties shrank. Rows that the model draws stand for any further
- * training rows.
+ * <p>Here t gives a standardised number, or indicators of the common labels, and t(x) also has a 1
+ * and a few squares. The score s is that of the known cells among the rows being filled, so s / I
+ * is a Newton step that undoes what the fit's penalties shrank. Rows that the model draws stand for
+ * any further training rows.
  */
 public final class FitUncertainty {
   private static final int DRAWN = 500;
@@ -50,24 +50,29 @@ public final class FitUncertainty {
   private static final int REDRAWS = 8;
 
   /** A tilted fill is chosen among so many plain ones. */
-  private static final int CANDIDATES = 4;
+  private static final int CANDIDATES = 8;
 
   /** The columns of a wide table are drawn again in so many groups, and not one by one. */
   private static final int GROUPS = 16;
 
   private static final int MOST_LABELS = 8;
   private static final int MOST_TERMS = 20;
+  private static final int MOST_CURVES = 3;
   private static final int ROWS_FOR_A_TERM = 10;
   private static final double FARTHEST = 5;
 
   /** One entry of t. The label is NaN for a number. */
-  private record Statistic(int column, double label, double mean, double deviation) {
+  private record Statistic(int column, double label, double mean, double deviation, int power) {
+    Statistic squared() {
+      return new Statistic(column, label, mean, deviation, 2);
+    }
+
     double of(Table rows, int row) {
       double cell = rows.get(row, column);
       double z = ((Double.isNaN(label) ? cell : cell == label ? 1 : 0) - mean) / deviation;
       return Double.isNaN(cell)
           ? 0
-          : Double.isNaN(label) ? Math.max(-FARTHEST, Math.min(FARTHEST, z)) : z;
+          : Double.isNaN(label) ? Math.pow(Math.max(-FARTHEST, Math.min(FARTHEST, z)), power) : z;
     }
   }
 
@@ -138,14 +143,18 @@ public final class FitUncertainty {
     if (states == 0) {
       return Stream.of(
               new Statistic(
-                  column, Double.NaN, StatUtils.mean(known), Math.sqrt(StatUtils.variance(known))))
+                  column,
+                  Double.NaN,
+                  StatUtils.mean(known),
+                  Math.sqrt(StatUtils.variance(known)),
+                  1))
           .filter(own -> own.deviation > 0);
     }
     ValueCounts counts = new ValueCounts(Arrays.stream(known));
     IntFunction<Statistic> indicator =
         i -> {
           double share = counts.counts[i] / counts.total;
-          return new Statistic(column, counts.values[i], share, Math.sqrt(share * (1 - share)));
+          return new Statistic(column, counts.values[i], share, Math.sqrt(share * (1 - share)), 1);
         };
     return Arrays.stream(counts.commonest(Math.min(MOST_LABELS, counts.values.length - 1), 1))
         .mapToObj(indicator);
@@ -168,10 +177,17 @@ public final class FitUncertainty {
                 own -> Math.abs(Vectors.sum(rows.length, k -> y[k] * own.of(cases, rows[k]))))
             .toArray();
     int count = (int) Math.min(MOST_TERMS, Math.max(fitted, given) / ROWS_FOR_A_TERM);
-    List<Statistic> terms =
+    List<Statistic> plain =
         Arrays.stream(Vectors.greatest(ties, count, i -> statistics.get(i).column != target.column))
             .mapToObj(statistics::get)
             .toList();
+    // A network flattens out where few cells are known, which a line cannot undo.
+    Stream<Statistic> curves =
+        plain.stream()
+            .filter(own -> Double.isNaN(own.label))
+            .limit(MOST_CURVES)
+            .map(Statistic::squared);
+    List<Statistic> terms = Stream.concat(plain.stream(), curves).limit(count).toList();
     List<double[]> x = Vectors.list(rows.length, k -> terms(terms, cases, rows[k]));
     double[] score =
         Vectors.of(
