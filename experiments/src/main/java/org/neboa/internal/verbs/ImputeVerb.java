@@ -112,7 +112,7 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
     UnaryOperator<Table> fill =
         known -> {
           LongFunction<Table> plain =
-              own -> KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock);
+              own -> KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock, engine.backend());
           return uncertainty
               .map(own -> own.fill(known, seed, rowsBefore, plain))
               .orElseGet(() -> plain.apply(seed));

@@ -2,16 +2,21 @@ package org.neboa.domain.internal.conditioning;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
 import org.neboa.domain.internal.rows.Refuse;
@@ -63,7 +68,7 @@ public final class KeyedDraws {
     int chains = model.sampleChains();
     if (chains == 0) {
       Function<Block, Table> whole = block -> model.sample(block.size(), block.seed(seed), engine);
-      return cut(count, rowsBefore, row -> blockOf(row, longest), whole);
+      return cut(count, rowsBefore, row -> blockOf(row, longest), all -> all.stream().map(whole));
     }
     // A chain's rows come one after another, so a block need only be drawn as far as it is wanted.
     long size = (long) chains * Math.max(2, longest / chains);
@@ -73,7 +78,10 @@ public final class KeyedDraws {
           return model.sample((int) Math.max(chains + 1L, wanted), block.seed(seed), engine);
         };
     return cut(
-        count, rowsBefore, row -> new Block(row - row % size, row - row % size + size), begun);
+        count,
+        rowsBefore,
+        row -> new Block(row - row % size, row - row % size + size),
+        all -> all.stream().map(begun));
   }
 
   /**
@@ -84,7 +92,12 @@ public final class KeyedDraws {
    *     that come a few at a time all have those numbers, and would otherwise share their draws
    */
   public static Table fill(
-      Table rows, long seed, long before, boolean byCells, BiFunction<Table, Long, Table> filler) {
+      Table rows,
+      long seed,
+      long before,
+      boolean byCells,
+      BiFunction<Table, Long, Table> filler,
+      Backend backend) {
     if (rows.rows() == 0) {
       return filler.apply(rows, seed);
     }
@@ -106,7 +119,11 @@ public final class KeyedDraws {
           }
         };
     LongFunction<Block> blocks = r -> r < alone ? new Block(r, r + 1) : blockOf(r, longest);
-    return cut(rows.rows(), before, blocks, work);
+    return cut(
+        rows.rows(),
+        before,
+        blocks,
+        all -> backend.sideBySide(all.size(), i -> work.apply(all.get(i))));
   }
 
   /** A label counts by its text, since its index may depend on the other rows. */
@@ -133,20 +150,27 @@ public final class KeyedDraws {
   }
 
   private static Table cut(
-      int count, long rowsBefore, LongFunction<Block> blockOf, Function<Block, Table> work) {
+      int count,
+      long rowsBefore,
+      LongFunction<Block> blockOf,
+      Function<List<Block>, Stream<Table>> work) {
     boolean isOutside = rowsBefore < 0 || rowsBefore > Long.MAX_VALUE / 2;
     Refuse.when(isOutside, "the rows before cannot number " + rowsBefore);
-    Block block = blockOf.apply(rowsBefore);
-    Table done = work.apply(block);
-    Table.Builder wanted = new Table.Builder(done.schema(), count);
     long end = rowsBefore + count;
-    for (long row = rowsBefore; row < end; row = block.end) {
-      if (row == block.end) {
-        block = blockOf.apply(row);
-        done = work.apply(block);
-      }
-      int to = (int) (Math.min(end, block.end) - block.start);
-      wanted.addAll(done.selectRows(IntStream.range((int) (row - block.start), to).toArray()));
+    List<Block> blocks =
+        Stream.iterate(
+                blockOf.apply(rowsBefore),
+                block -> block.start < end,
+                block -> blockOf.apply(block.end))
+            .toList();
+    PeekingIterator<Table> done = Iterators.peekingIterator(work.apply(blocks).iterator());
+    Table.Builder wanted = new Table.Builder(done.peek().schema(), count);
+    for (Block block : blocks) {
+      int from = (int) Math.max(0, rowsBefore - block.start);
+      wanted.addAll(
+          done.next()
+              .selectRows(
+                  IntStream.range(from, (int) (Math.min(end, block.end) - block.start)).toArray()));
     }
     return wanted.build();
   }

@@ -20,12 +20,42 @@ public final class WeightedValues implements CellDistribution {
   private final double total;
   private final Kind kind;
 
+  /** NaN until it is first needed. */
+  private volatile double mean = Double.NaN;
+
   /** Keeps the arrays. Some weight must be positive. */
   public WeightedValues(double[] values, double[] weights, Kind kind) {
     this.values = values;
     this.weights = weights;
     this.kind = kind;
     this.total = weightWithin(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+  }
+
+  /** Collects values. One that repeats the last adds to its weight. */
+  public static final class Builder {
+    private double[] values = new double[64];
+    private double[] weights = new double[64];
+    private int count;
+
+    public void add(double value, double weight) {
+      if (count == values.length) {
+        values = Arrays.copyOf(values, 2 * count);
+        weights = Arrays.copyOf(weights, 2 * count);
+      }
+      if (count == 0 || value != values[count - 1]) {
+        values[count++] = value;
+      }
+      weights[count - 1] += weight;
+    }
+
+    /** Empty if no value was added. */
+    public Optional<WeightedValues> build(Kind kind) {
+      return count == 0
+          ? Optional.empty()
+          : Optional.of(
+              new WeightedValues(
+                  Arrays.copyOf(values, count), Arrays.copyOf(weights, count), kind));
+    }
   }
 
   /** Over the states of a column. */
@@ -100,12 +130,16 @@ public final class WeightedValues implements CellDistribution {
   /** Measured from one of the values, so that large ones such as times lose no digits. */
   @Override
   public double mean() {
+    if (!Double.isNaN(mean)) {
+      return mean;
+    }
     double origin = values[Vectors.argmax(weights)];
     double sum = 0;
     for (int i = 0; i < values.length; i++) {
       sum += weights[i] * (values[i] - origin);
     }
-    return origin + sum / total;
+    mean = origin + sum / total;
+    return mean;
   }
 
   /** Quickselect: each pass keeps the values on one side of a pivot. */

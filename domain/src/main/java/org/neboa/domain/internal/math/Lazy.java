@@ -6,15 +6,22 @@ import org.jspecify.annotations.Nullable;
 /** A value that is worked out when it is first asked for. */
 public final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> work;
-  private @Nullable T value;
+  private volatile @Nullable T value;
 
   public Lazy(Supplier<T> work) {
     this.work = work;
   }
 
   @Override
-  public synchronized T get() {
-    value = value == null ? work.get() : value;
-    return value;
+  public T get() {
+    T known = value;
+    return known != null ? known : workOut();
+  }
+
+  private synchronized T workOut() {
+    T known = value;
+    known = known == null ? work.get() : known;
+    value = known;
+    return known;
   }
 }

@@ -45,7 +45,8 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer, Set<String> u
             i -> i == label || unknown.contains(names.get(i)) ? 1 : baseline.blankShare(i));
     boolean[] later = baseline.timeline().areLater(rows.all());
     Binding moved = baseline.movedBack(scorer, rows);
-    OutlierMeasures measures = baseline.measure(scorer, moved, true).charging(rows, i -> blanks[i]);
+    OutlierMeasures measures =
+        baseline.measure(scorer, moved, false).charging(rows, i -> blanks[i]);
     IntFunction<OptionalInt> impossible =
         r ->
             IntStream.range(0, blanks.length)

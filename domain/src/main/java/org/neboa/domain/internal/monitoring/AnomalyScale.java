@@ -52,6 +52,10 @@ final class AnomalyScale {
     return rarity + excess.of(largestExcess(rows, r));
   }
 
+  boolean needsLosses() {
+    return !hasSurprises;
+  }
+
   /** A score that is far past every held-out row's. */
   double beyondAll() {
     return heldOutScores[heldOutScores.length - 1] + 10;

@@ -114,10 +114,13 @@ public final class Baseline {
     return row -> each.get(later[row] ? 1 : 0);
   }
 
-  /** Measures rows, once they are moved back, as the held-out ones were. */
-  OutlierMeasures measure(RowScorer scorer, Binding moved, boolean withDistances) {
+  /**
+   * Measures rows, once they are moved back, as the held-out ones were. Drift needs no distances.
+   */
+  OutlierMeasures measure(RowScorer scorer, Binding moved, boolean forDrift) {
+    boolean withLosses = forDrift || scales.get().stream().anyMatch(AnomalyScale::needsLosses);
     return OutlierMeasures.of(
-        scorer, withDistances ? neighbours : SampledNeighbours.NONE, isExplained(), moved);
+        scorer, forDrift ? SampledNeighbours.NONE : neighbours, isExplained(), withLosses, moved);
   }
 
   boolean isExplained() {

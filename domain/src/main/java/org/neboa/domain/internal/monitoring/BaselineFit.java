@@ -82,7 +82,9 @@ public final class BaselineFit {
               ? neighbours
               : SampledNeighbours.of(scorer.model(), values, seed, engine);
       Function<Binding, OutlierMeasures> measure =
-          own -> OutlierMeasures.of(scorer, drawn, explained, own).charging(given, i -> blanks[i]);
+          own ->
+              OutlierMeasures.of(scorer, drawn, explained, true, own)
+                  .charging(given, i -> blanks[i]);
       past.add(measure.apply(given));
       later.add(
           timeline.equals(Timeline.NONE)

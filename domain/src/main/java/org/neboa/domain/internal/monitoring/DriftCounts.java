@@ -91,7 +91,7 @@ public final class DriftCounts {
             .with(given.fingerprints().withCellsOf(given, schema.layout().unmodelled()));
     OutlierMeasures measures =
         baseline
-            .measure(scorer, baseline.movedBack(scorer, rows), false)
+            .measure(scorer, baseline.movedBack(scorer, rows), true)
             .charging(rows, baseline::blankShare);
     this.baseline = baseline;
     this.trainingRows = scorer.provenance().map(Provenance::trainingRows).orElse(1);

@@ -43,7 +43,11 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
 
   /** Unless {@code explained}, only an unseen label has a surprise. An invalid cell is a blank. */
   static OutlierMeasures of(
-      RowScorer scorer, SampledNeighbours neighbours, boolean explained, Binding rows) {
+      RowScorer scorer,
+      SampledNeighbours neighbours,
+      boolean explained,
+      boolean withLosses,
+      Binding rows) {
     Model model = scorer.model();
     Binding valid = scorable(scorer, rows);
     Optional<Explainer> explainer =
@@ -57,7 +61,9 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     Arrays.setAll(
         surprises, cell -> Double.isNaN(valid.all().get(cell / D, cell % D)) ? 0 : surprises[cell]);
     return new OutlierMeasures(
-        losses(scorer, valid), neighbours.distances(rows.valid().all()), surprises);
+        withLosses ? losses(scorer, valid) : new double[rows.rows()],
+        neighbours.distances(rows.valid().all(), scorer.engine()),
+        surprises);
   }
 
   static double[] losses(RowScorer scorer, Binding rows) {

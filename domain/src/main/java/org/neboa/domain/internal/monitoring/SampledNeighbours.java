@@ -1,6 +1,10 @@
 package org.neboa.domain.internal.monitoring;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Column;
 import org.neboa.api.Model;
@@ -10,6 +14,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.NearestNeighbours;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Rows that a model drew, as standardised numbers. They stand in for its training rows, which a
@@ -26,6 +31,7 @@ record SampledNeighbours(Array scales, Array points) {
   private static final int RANK = 5;
 
   private static final int DRAWN = 2048;
+  private static final int BATCH = 512;
   private static final int MOST_COLUMNS = 256;
 
   /** A column whose range is a smaller part of its mean is constant but for rounding. */
@@ -76,7 +82,7 @@ record SampledNeighbours(Array scales, Array points) {
   }
 
   /** Each row's distance over its known numbers; 0 if there are no neighbours. */
-  double[] distances(Table rows) {
+  double[] distances(Table rows, Engine engine) {
     if (equals(NONE)) {
       return new double[rows.rows()];
     }
@@ -85,9 +91,17 @@ record SampledNeighbours(Array scales, Array points) {
     for (int cell = 0; cell < DRAWN * D; cell++) {
       columns[cell % D][cell / D] = (float) points.get(cell);
     }
-    double[] squares =
-        NearestNeighbours.SQUARED.distances(standardised(rows, scales, 1e15), columns, RANK, false);
-    return Arrays.stream(squares).map(Math::sqrt).toArray();
+    Function<int[], double[]> squares =
+        some ->
+            NearestNeighbours.SQUARED.distances(
+                standardised(rows.selectRows(some), scales, 1e15), columns, RANK, false);
+    List<List<Integer>> batches = Lists.partition(Ints.asList(Vectors.range(rows.rows())), BATCH);
+    return engine
+        .backend()
+        .sideBySide(batches.size(), i -> squares.apply(Ints.toArray(batches.get(i))))
+        .flatMapToDouble(Arrays::stream)
+        .map(Math::sqrt)
+        .toArray();
   }
 
   /** By column, with NaN for a blank and throughout a column that does not count. */

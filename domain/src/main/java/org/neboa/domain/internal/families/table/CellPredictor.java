@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -9,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Kind;
 import org.neboa.domain.internal.conditioning.WeightedValues;
@@ -32,8 +32,8 @@ import org.neboa.domain.internal.math.Vectors;
  * @param sampler draws with the network, in any order
  */
 record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees> trees) {
-  /** So many distributions, of some kilobytes each, are kept and not worked out twice. */
-  private static final int MOST_KEPT = 512;
+  /** So many distributions, of a kilobyte or two each, are kept and not worked out twice. */
+  private static final int MOST_KEPT = 4096;
 
   /** The column, with its terms, its totals and their other terms, in the order to draw them. */
   int[] tied(int column) {
@@ -48,14 +48,15 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
    */
   List<WeightedValues> of(double[][] rows, int column, long seed) {
     double[][] guessed = RowBatches.copies(rows);
+    Predictor.Batch network = observing(rows);
     for (int other : BestFills.order(codec)) {
       if (other != column && treesOf(column).filter(own -> own.importance(other) > 0).isPresent()) {
         int[] open = open(rows, other);
-        fill(guessed, other, open, byNetwork(rows, open, other, seed));
+        fill(guessed, other, open, byNetwork(network, rows, open, other, seed));
       }
     }
     return corrected(
-        rows, guessed, column, byNetwork(rows, Vectors.range(rows.length), column, seed));
+        rows, guessed, column, byNetwork(network, rows, Vectors.range(rows.length), column, seed));
   }
 
   /** A batch with its best guesses. */
@@ -64,7 +65,9 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     double[][] settled = RowBatches.copies(rows);
     int[] order = BestFills.order(codec);
     Map<Integer, List<WeightedValues>> kept = new HashMap<>();
-    IntFunction<List<WeightedValues>> byNetwork = i -> byNetwork(rows, open(rows, i), i, seed);
+    Predictor.Batch network = observing(rows);
+    IntFunction<List<WeightedValues>> byNetwork =
+        i -> byNetwork(network, rows, open(rows, i), i, seed);
     for (int column : order) {
       List<WeightedValues> cells = byNetwork.apply(column);
       fill(guessed, column, open(rows, column), cells);
@@ -83,26 +86,31 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     return List.of(settled);
   }
 
-  /** In some of a batch's rows. */
-  List<WeightedValues> byNetwork(double[][] all, int[] some, int index, long seed) {
-    if (some.length == 0) {
-      return List.of();
-    }
-    double[][] rows = RowBatches.select(all, some);
+  /** The network, once it has read a batch's known cells. One pass then serves all the blanks. */
+  Predictor.Batch observing(double[][] rows) {
     Predictor.Batch network = sampler.chains().get(0).predictor().start(rows, sampler.engine());
     codec.observe(rows, network::observe);
+    return network;
+  }
+
+  /** In some of a batch's rows. */
+  List<WeightedValues> byNetwork(
+      Predictor.Batch network, double[][] all, int[] some, int index, long seed) {
+    double[][] rows = RowBatches.select(all, some);
     IntFunction<Variable.Conditional> p = network.predictLazily(codec.firstVariable(index));
     double[][] several =
         Arrays.stream(rows).filter(row -> !isOneVariable(index, row)).toArray(double[][]::new);
     Iterator<WeightedValues> drawn =
-        sampler
-            .particles(several, tied(index), seed, (row, draws) -> draws.column(index))
-            .iterator();
+        several.length == 0
+            ? Collections.emptyIterator()
+            : sampler
+                .particles(several, tied(index), seed, (row, draws) -> draws.column(index))
+                .iterator();
     return Vectors.list(
         rows.length,
         r ->
             isOneVariable(index, rows[r])
-                ? within(p.apply(r), codec.columns.get(index), rows[r])
+                ? within(p.apply(some[r]), codec.columns.get(index), rows[r])
                 : drawn.next());
   }
 
@@ -175,20 +183,16 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
 
   private static Optional<WeightedValues> points(
       Variable.Conditional p, ColumnCodec column, Allowed allowed, double[] row) {
-    DoubleStream.Builder values = DoubleStream.builder();
-    DoubleStream.Builder weights = DoubleStream.builder();
+    WeightedValues.Builder points = new WeightedValues.Builder();
     DoubleUnaryOperator decoder = column.decoder(row);
     p.forEachPoint(
         column.encode(allowed, row),
         (steps, weight) -> {
           double value = decoder.applyAsDouble(steps);
           if (weight > 0 && allowed.passes(value)) {
-            values.add(value);
-            weights.add(weight);
+            points.add(value, weight);
           }
         });
-    return Optional.of(values.build().toArray())
-        .filter(all -> all.length > 0)
-        .map(all -> new WeightedValues(all, weights.build().toArray(), Kind.APPROXIMATE));
+    return points.build(Kind.APPROXIMATE);
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -23,8 +24,8 @@ import org.neboa.domain.internal.math.Vectors;
 
 /** Runs the network on a batch as its variables become known, keeping the first layer's sums. */
 final class NetworkPredictor implements Predictor {
-  /** Batches are padded to one of two sizes, so that few programs are compiled. One row is not. */
-  private static final int SMALL_BATCH = 32;
+  /** Batches are padded to one of these sizes, so that few programs are compiled. */
+  private static final int[] SIZES = {1, 32, RowBatches.SIZE / 2, RowBatches.SIZE};
 
   /** A wide row is read this many inputs at a time, which bounds a program's memory. */
   private static final int MOST_INPUTS = 1024;
@@ -33,6 +34,7 @@ final class NetworkPredictor implements Predictor {
   private final Named<Array> parameters;
   private final Step read = (p, in) -> Step.Result.of("sums", sums(p, in));
   private final Step predict = this::predict;
+  private final Step predictAgain = this::outputs;
 
   NetworkPredictor(TableNetwork network, Named<Array> parameters) {
     this.network = network;
@@ -51,8 +53,14 @@ final class NetworkPredictor implements Predictor {
 
   private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
     Tensor sums = sums(p, in);
+    Tensor hidden = network.hidden(p, sums);
     return Step.Result.of("sums", sums)
-        .and("outputs", network.outputsAt(p, sums, in.get("wanted")));
+        .and("hidden", hidden)
+        .and("outputs", network.outputsAt(p, hidden, in.get("wanted")));
+  }
+
+  private Step.Result outputs(Named<Tensor> p, Named<Tensor> in) {
+    return Step.Result.of("outputs", network.outputsAt(p, in.get("hidden"), in.get("wanted")));
   }
 
   /** Each length has a program, which keeps its buffers, so lengths go up in few steps. */
@@ -65,6 +73,9 @@ final class NetworkPredictor implements Predictor {
     private final int count;
     private final Engine engine;
     private Named<Array> sums = Named.none();
+
+    /** The last layer's units, which serve every variable until another is observed. */
+    private Named<Array> hidden = Named.none();
 
     /** The values that have been observed since the network last ran, by variable. */
     private final Map<Integer, double[]> pending = new TreeMap<>();
@@ -84,28 +95,16 @@ final class NetworkPredictor implements Predictor {
 
     @Override
     public IntFunction<Variable.Conditional> predict(int variable) {
-      if (pending.isEmpty()) {
+      int[] wanted = network.outputsOf(variable);
+      if (pending.isEmpty() && hidden.names().isEmpty()) {
         observe(variable, Vectors.filled(count, Double.NaN));
       }
-      int[] wanted = network.outputsOf(variable);
-      List<Integer> part = new ArrayList<>();
-      int inputs = 0;
-      for (int observed : pending.keySet()) {
-        int own = network.variables.get(observed).inputs();
-        if (inputs > 0 && inputs + own > MOST_INPUTS) {
-          sums = engine.run(parameters, read, sums.with(inputs(part)));
-          part.clear();
-          inputs = 0;
-        }
-        part.add(observed);
-        inputs += own;
-      }
-      Named<Array> results =
-          engine.run(parameters, predict, sums.with(inputs(part)).with("wanted", padded(wanted)));
-      pending.clear();
-      sums = results.only("sums"::equals);
-      Array outputs = results.get("outputs");
-      Array shifts = results.get("sums");
+      Array outputs =
+          (pending.isEmpty()
+                  ? engine.run(parameters, predictAgain, hidden.with("wanted", padded(wanted)))
+                  : run(wanted))
+              .get("outputs");
+      Array shifts = sums.get("sums");
       int shift = network.shiftOf(variable);
       int K = network.components;
       return r -> {
@@ -121,17 +120,61 @@ final class NetworkPredictor implements Predictor {
     }
 
     @Override
+    public Optional<Batch> without(double[][] cells, Map<Integer, double[]> forgotten) {
+      if (!pending.isEmpty()) {
+        sums = engine.run(parameters, read, readMost(1));
+        hidden = Named.none();
+      }
+      Rows rest = new Rows(count, engine);
+      rest.sums = sums;
+      rest.pending.putAll(forgotten);
+      rest.sums = engine.run(parameters, read, rest.readMost(-1));
+      return Optional.of(rest);
+    }
+
+    /** Takes in the pending values, and gives some outputs. */
+    private Named<Array> run(int[] wanted) {
+      Named<Array> results =
+          engine.run(parameters, predict, readMost(1).with("wanted", padded(wanted)));
+      sums = results.only("sums"::equals);
+      hidden = results.only("hidden"::equals);
+      return results;
+    }
+
+    /**
+     * Adds the pending values to the sums, or takes them off. The last part is left to the caller's
+     * step.
+     */
+    private Named<Array> readMost(int sign) {
+      List<Integer> part = new ArrayList<>();
+      int inputs = 0;
+      for (int observed : pending.keySet()) {
+        int own = network.variables.get(observed).inputs();
+        if (inputs > 0 && inputs + own > MOST_INPUTS) {
+          sums = engine.run(parameters, read, sums.with(inputs(part, sign)));
+          part.clear();
+          inputs = 0;
+        }
+        part.add(observed);
+        inputs += own;
+      }
+      Named<Array> last = sums.with(inputs(part, sign));
+      pending.clear();
+      return last;
+    }
+
+    @Override
     public boolean takesAnyOrder() {
       return true;
     }
 
-    private Named<Array> inputs(List<Integer> observed) {
+    private Named<Array> inputs(List<Integer> observed, int sign) {
       IntFunction<IntStream> own =
           v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]);
       Array which = padded(observed.stream().flatMapToInt(own::apply).toArray());
       int width = which.shape().size();
       Shape shape =
-          Shape.of(count == 1 ? 1 : count <= SMALL_BATCH ? SMALL_BATCH : RowBatches.SIZE, width);
+          Shape.of(Arrays.stream(SIZES).filter(size -> size >= count).min().orElseThrow(), width);
       double[] inputs = new double[shape.size()];
       int at = 0;
       for (int v : observed) {
@@ -143,6 +186,9 @@ final class NetworkPredictor implements Predictor {
           }
         }
         at += variable.inputs();
+      }
+      for (int i = 0; sign < 0 && i < inputs.length; i++) {
+        inputs[i] = -inputs[i];
       }
       Array known = Array.of(shape, inputs).cast(Parameter.precision(parameters, engine));
       return Named.of("inputs", known).with("which", which);

@@ -131,12 +131,14 @@ record PredictionTrees(
   List<WeightedValues> corrected(
       List<WeightedValues> network, Sources.Cells cells, double[] trust) {
     List<double[]> theirs = trees.stream().map(each -> means(column, each, cells)).toList();
+    boolean isLumpy =
+        column.variables().get(0) instanceof NumberVariable number && number.isLumpy();
     return Vectors.list(
         trust.length,
         r ->
             column.isLabel()
                 ? ofLabel(network.get(r), Vectors.of(trees.size(), k -> theirs.get(k)[r]), trust[r])
-                : ofNumber(network.get(r), theirs.get(0)[r], trust[r]));
+                : ofNumber(network.get(r), theirs.get(0)[r], trust[r], isLumpy));
   }
 
   /** The labels that have no trees share what the others leave, as the network has it. */
@@ -156,11 +158,12 @@ record PredictionTrees(
   }
 
   /** Values that have a mass of their own stay where they are, and only their weights change. */
-  private WeightedValues ofNumber(WeightedValues network, double theirs, double trust) {
+  private WeightedValues ofNumber(
+      WeightedValues network, double theirs, double trust, boolean isLumpy) {
     double mean = network.mean();
     double wanted = mean + share * (1 + trust) / 2 * (theirs - mean);
     double scale = 1 + trust * trust * (spread - 1);
-    return ((NumberVariable) column.variables().get(0)).isLumpy()
+    return isLumpy
         ? network.tilted(wanted).tilted(wanted).tilted(wanted)
         : network.moved(
             x -> column.clamped(column.rounding().nearest(wanted + scale * (x - mean))));

@@ -102,13 +102,7 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
   @Override
   public Array surprises(Table given, Engine engine) {
     Scorer scorer = new Scorer(rows.codec, freeChains.get(0).predictor(), engine);
-    return surprisesByBatch(
-        given,
-        engine,
-        batch ->
-            IntStream.range(0, schema().width())
-                .mapToObj(column -> scorer.surprises(batch, column))
-                .toArray(double[][]::new));
+    return surprisesByBatch(given, engine, scorer::surprises);
   }
 
   @Override

@@ -104,10 +104,14 @@ final class TableNetwork {
     return sums.slice(1, hidden, hidden + numbers.length).transpose();
   }
 
-  /** The outputs at some indices alone, as {@code [n,indices]}. */
-  Tensor outputsAt(Named<Tensor> p, Tensor sums, Tensor indices) {
-    return blocks
-        .apply(p, sums.slice(1, 0, hidden))
+  /** The last layer's units, from the first layer's sums. */
+  Tensor hidden(Named<Tensor> p, Tensor sums) {
+    return blocks.apply(p, sums.slice(1, 0, hidden));
+  }
+
+  /** The outputs at some indices alone, as {@code [n,indices]}, from those units. */
+  Tensor outputsAt(Named<Tensor> p, Tensor units, Tensor indices) {
+    return units
         .matmul(last.weights(p).gather(indices), false, true)
         .plus(last.bias(p).gather(indices));
   }

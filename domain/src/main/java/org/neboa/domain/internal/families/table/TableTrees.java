@@ -81,7 +81,7 @@ record TableTrees(Blend blend, Map<Integer, PredictionTrees> predictions) {
     if (free.length < Math.max(LEAST_TRIED, known.length / 10)) {
       return Optional.empty();
     }
-    List<WeightedValues> network = cells.byNetwork(hidden, free, index, 0);
+    List<WeightedValues> network = cells.byNetwork(cells.observing(hidden), hidden, free, index, 0);
     return Optional.of(
             PredictionTrees.fit(
                 lesson,

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.frameworks.tabular;
 
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
@@ -22,6 +24,17 @@ public interface Predictor {
 
     /** A variable's distribution in each row, given all that has been observed. */
     IntFunction<Variable.Conditional> predict(int variable);
+
+    /**
+     * Another batch, which knows all that this one has observed but some variables. It is empty if
+     * the predictor cannot forget.
+     *
+     * @param cells the rows without those variables' cells
+     * @param forgotten the values that were observed of them
+     */
+    default Optional<Batch> without(double[][] cells, Map<Integer, double[]> forgotten) {
+      return Optional.empty();
+    }
 
     /** Whether it can predict a variable from later ones too. */
     default boolean takesAnyOrder() {

@@ -1,10 +1,15 @@
 package org.neboa.domain.internal.frameworks.tabular;
 
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
 import org.neboa.domain.internal.frameworks.tabular.columns.CalendarField;
@@ -80,13 +85,31 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     return terms;
   }
 
-  /** By how many nats each row's cell in a column is less likely than the best, given the rest. */
-  public double[] surprises(double[][] rows, int column) {
+  /** By how many nats each cell is less likely than the best value, given all the others. */
+  public double[][] surprises(double[][] rows) {
+    Predictor.Batch whole = predictor.start(rows, engine);
+    Map<Integer, double[]> values = new HashMap<>();
+    codec.observe(rows, values::put);
+    values.forEach(whole::observe);
     double[][] others = RowBatches.copies(rows);
-    Arrays.stream(others).forEach(row -> row[column] = Double.NaN);
-    Predictor.Batch network = predictor.start(others, engine);
-    codec.observe(others, network::observe);
-    return visit(codec.columns.get(column), rows, others, network, Scorer::surprise);
+    double[][] surprises = new double[codec.schema.width()][];
+    for (int column : Vectors.range(surprises.length)) {
+      Arrays.stream(others).forEach(row -> row[column] = Double.NaN);
+      // What remains of a total is unknown without its term.
+      int[] hidden =
+          IntStream.concat(
+                  IntStream.of(column),
+                  codec.totalsOf(column).stream().mapToInt(ColumnCodec::column))
+              .toArray();
+      Predictor.Batch rest =
+          whole
+              .without(
+                  others, Maps.filterKeys(values, Ints.asList(codec.variablesOf(hidden))::contains))
+              .orElseThrow();
+      surprises[column] = visit(codec.columns.get(column), rows, others, rest, Scorer::surprise);
+      IntStream.range(0, rows.length).forEach(r -> others[r][column] = rows[r][column]);
+    }
+    return surprises;
   }
 
   /** The sum of a term over a column's variables, in each row. The network then knows it. */
@@ -143,6 +166,10 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
    */
   private static double surprise(
       Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+    if (ruled.equals(Allowed.ANY)) {
+      double own = p.logMassNear(value);
+      return p.highestLogMassNear(own) - own;
+    }
     DoubleUnaryOperator logMass = restricted(p, p::logMassNear, possible, ruled);
     double own = logMass.applyAsDouble(value);
     return DoubleStream.concat(p.modes(), DoubleStream.of(ruled.low()).filter(Double::isFinite))

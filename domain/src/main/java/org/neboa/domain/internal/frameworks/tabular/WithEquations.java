@@ -2,6 +2,7 @@ package org.neboa.domain.internal.frameworks.tabular;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.neboa.api.tensor.Engine;
@@ -18,8 +19,16 @@ import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
 public record WithEquations(TableCodec codec, Predictor plain) implements Predictor {
   @Override
   public Batch start(double[][] cells, Engine engine) {
-    Batch batch = plain.start(cells, engine);
+    return taught(plain.start(cells, engine), cells);
+  }
+
+  private Batch taught(Batch batch, double[][] cells) {
     return new Batch() {
+      @Override
+      public Optional<Batch> without(double[][] rest, Map<Integer, double[]> forgotten) {
+        return batch.without(rest, forgotten).map(own -> taught(own, rest));
+      }
+
       @Override
       public void observe(int variable, double[] values) {
         batch.observe(variable, values);

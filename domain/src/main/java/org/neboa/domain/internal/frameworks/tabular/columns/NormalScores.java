@@ -2,6 +2,8 @@ package org.neboa.domain.internal.frameworks.tabular.columns;
 
 import java.util.Arrays;
 import org.hipparchus.special.Erf;
+import org.jspecify.annotations.Nullable;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -25,7 +27,13 @@ public final class NormalScores {
    * @param middle the score of that quantile
    */
   public record Cell(
-      double low, double high, double width, double mass, double quantile, double middle) {}
+      double integer,
+      double low,
+      double high,
+      double width,
+      double mass,
+      double quantile,
+      double middle) {}
 
   /** Scores are tabulated this far to each side, with this many steps to a unit. */
   private static final int REACH = 6;
@@ -34,8 +42,14 @@ public final class NormalScores {
 
   private final Marginal marginal;
 
-  /** Empty until it is first needed. */
-  private double[] tabulated = {};
+  private final Lazy<double[]> tabulated =
+      new Lazy<>(
+          () -> Vectors.of(2 * REACH * STEPS + 1, i -> integerAt((double) i / STEPS - REACH)));
+
+  /**
+   * Integers repeat, so recent ones' cells are kept. Threads may race, since cells never change.
+   */
+  private final @Nullable Cell[] recent = new Cell[1024];
 
   private final double[] quantiles = new double[INDEXED_QUANTILES + 1];
 
@@ -47,6 +61,16 @@ public final class NormalScores {
   }
 
   public Cell cell(double k) {
+    int slot = (int) ((long) k & recent.length - 1);
+    Cell known = recent[slot];
+    if (known == null || known.integer != k) {
+      known = workedOut(k);
+      recent[slot] = known;
+    }
+    return known;
+  }
+
+  private Cell workedOut(double k) {
     double below = marginal.below(k);
     double mass = marginal.mass(k);
     double low = start(k, below);
@@ -56,18 +80,24 @@ public final class NormalScores {
     double high = k >= marginal.high() ? FAR : score(below + mass);
     boolean atAnEnd = k <= marginal.low() || k >= marginal.high();
     return new Cell(
-        low, high, mass < NARROW && !atAnEnd ? width : high - low, mass, below + mass / 2, middle);
+        k,
+        low,
+        high,
+        mass < NARROW && !atAnEnd ? width : high - low,
+        mass,
+        below + mass / 2,
+        middle);
   }
 
   /** The score at which the interval of k starts. */
   public double start(double k) {
-    return start(k, marginal.below(k));
+    return k <= marginal.low() || k > marginal.high() ? start(k, 0) : cell(k).low;
   }
 
   /** As {@link #integerAt}, for the nearest of some tabulated scores, which is far quicker. */
   public double integerNear(double z) {
     int at = (int) Math.round((Math.max(-REACH, Math.min(REACH, z)) + REACH) * STEPS);
-    return tabulated()[at];
+    return tabulated.get()[at];
   }
 
   /** The integer whose interval holds a score. */
@@ -76,13 +106,6 @@ public final class NormalScores {
         Math.abs(z) > 9 ? Math.max(0, Math.signum(z)) : Erf.erfc(-z / Math.sqrt(2)) / 2;
     int index = Math.min(INDEXED_QUANTILES - 1, (int) (quantile * INDEXED_QUANTILES));
     return marginal.integerAt(quantile, quantiles[index], quantiles[index + 1]);
-  }
-
-  private synchronized double[] tabulated() {
-    if (tabulated.length == 0) {
-      tabulated = Vectors.of(2 * REACH * STEPS + 1, i -> integerAt((double) i / STEPS - REACH));
-    }
-    return tabulated;
   }
 
   private double start(double k, double below) {

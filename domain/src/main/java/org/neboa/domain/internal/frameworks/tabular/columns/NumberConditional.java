@@ -1,10 +1,12 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A {@link NumberVariable}'s distribution in one row. The network's outputs are the tokens' logits,
@@ -12,7 +14,14 @@ import org.neboa.domain.internal.math.LogSpace;
  */
 final class NumberConditional implements NumberVariable.Distribution {
   /** A logistic that has all the weight is stood for by about this many evenly spaced quantiles. */
-  private static final int POINTS = 256;
+  private static final int POINTS = 128;
+
+  /** A standard logistic's evenly spaced quantiles, by their number. */
+  private static final List<double[]> QUANTILES =
+      Vectors.list(POINTS + 2, n -> Vectors.of(n, i -> StrictMath.log((i + 0.5) / (n - i - 0.5))));
+
+  /** A smaller sum of masses may have lost terms, and is worked out again in logs. */
+  private static final double TINY = 1e-200;
 
   private final NumberVariable variable;
   private final double[] ofToken;
@@ -43,6 +52,19 @@ final class NumberConditional implements NumberVariable.Distribution {
     }
     NormalScores.Cell cell = variable.cell(k);
     int token = Arrays.binarySearch(variable.frequent, k);
+    double mass = token < 0 ? 0 : ofToken[token];
+    for (int c = 0; c < weights.length; c++) {
+      double toHigh = 1 + Math.exp((means[c] - cell.high()) / scales[c]);
+      double fromLow = 1 + Math.exp((cell.low() - means[c]) / scales[c]);
+      double width = cell.width() / scales[c];
+      mass +=
+          weights[c]
+              * (width < 1e-5 ? width * (1 - width / 2) : 1 - Math.exp(-width))
+              / (toHigh * fromLow);
+    }
+    if (mass > TINY) {
+      return Math.log(mass * variable.inside());
+    }
     double logMass = token < 0 ? Double.NEGATIVE_INFINITY : Math.log(ofToken[token]);
     for (int c = 0; c < weights.length; c++) {
       double interval =
@@ -61,7 +83,19 @@ final class NumberConditional implements NumberVariable.Distribution {
 
   @Override
   public double share(Allowed values) {
-    return values.low() > values.high() ? 0 : Arrays.stream(new Within(values).masses).sum();
+    double from = variable.scores.start(values.low());
+    double to = variable.scores.start(values.high() + 1);
+    double share = 0;
+    double[] frequent = variable.frequent;
+    for (int i = Vectors.countBelow(frequent, values.low());
+        i < frequent.length && frequent[i] <= values.high();
+        i++) {
+      share += ofToken[i];
+    }
+    for (int c = 0; c < weights.length; c++) {
+      share += weights[c] * Math.max(0, below(to, c) - below(from, c));
+    }
+    return share;
   }
 
   @Override
@@ -79,9 +113,12 @@ final class NumberConditional implements NumberVariable.Distribution {
       int points = (int) Math.ceil(POINTS * Math.sqrt(mass / total));
       double from = below(within.from, c);
       double step = (below(within.to, c) - from) / points;
+      boolean isWhole = within.to - within.from == 2 * NormalScores.FAR;
+      double[] standard = QUANTILES.get(points);
       for (int i = 0; i < points; i++) {
         double u = from + (i + 0.5) * step;
-        double k = variable.scores.integerNear(means[c] + scales[c] * Math.log(u / (1 - u)));
+        double z = isWhole ? standard[i] : Math.log(u / (1 - u));
+        double k = variable.scores.integerNear(means[c] + scales[c] * z);
         visitor.visit(Math.max(values.low(), Math.min(values.high(), k)), mass / points);
       }
     }
@@ -102,6 +139,31 @@ final class NumberConditional implements NumberVariable.Distribution {
     double u = from + uniforms.getAsDouble() * (below(within.to, c) - from);
     double k = variable.scores.integerAt(means[c] + scales[c] * Math.log(u / (1 - u)));
     return Math.max(values.low(), Math.min(values.high(), k));
+  }
+
+  @Override
+  public double highestLogMassNear(double atLeast) {
+    double best = atLeast;
+    for (double mean : means) {
+      best = Math.max(best, logMassNear(variable.scores.integerAt(mean)));
+    }
+    return highestAmong(0, variable.frequent.length, best);
+  }
+
+  /**
+   * The same among a run of the frequent values, which is passed over if it has too little mass.
+   */
+  private double highestAmong(int from, int to, double best) {
+    double[] frequent = variable.frequent;
+    if (to - from < 2) {
+      return to == from ? best : Math.max(best, logMassNear(frequent[from]));
+    }
+    Allowed near =
+        Allowed.between(frequent[from] - variable.reach(), frequent[to - 1] + variable.reach());
+    int middle = (from + to) / 2;
+    return Math.log(mass(near)) < best
+        ? best
+        : highestAmong(middle, to, highestAmong(from, middle, best));
   }
 
   @Override

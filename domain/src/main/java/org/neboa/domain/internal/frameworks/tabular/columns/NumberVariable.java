@@ -228,6 +228,11 @@ public final class NumberVariable implements Variable {
     return inRange(k) ? Math.log(inside() * marginal.mass(k)) : logTail(k);
   }
 
+  /** How many steps away a value may be, and count as close. */
+  double reach() {
+    return Math.floor(CLOSE * deviation);
+  }
+
   /** The probability of the whole range. */
   double inside() {
     return 1 - under.mass() - over.mass();
@@ -248,10 +253,9 @@ public final class NumberVariable implements Variable {
      */
     @Override
     default double logMassNear(double k) {
-      double reach = Math.floor(CLOSE * variable().deviation);
-      return reach == 0
-          ? logMass(k)
-          : Math.max(logMass(k), Math.log(mass(Allowed.between(k - reach, k + reach))));
+      double reach = variable().reach();
+      double near = reach == 0 ? 0 : mass(Allowed.between(k - reach, k + reach));
+      return near > 1e-9 ? Math.log(near) : Math.max(logMass(k), Math.log(near));
     }
 
     @Override
