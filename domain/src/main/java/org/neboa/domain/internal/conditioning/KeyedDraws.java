@@ -164,11 +164,11 @@ public final class KeyedDraws {
                 block -> blockOf.apply(block.end))
             .toList();
     PeekingIterator<Table> done = Iterators.peekingIterator(work.apply(blocks).iterator());
-    Table.Builder wanted = new Table.Builder(done.peek().schema(), count);
+    Table.Builder wanted = new Table.Builder(requireNonNull(done.peek()).schema(), count);
     for (Block block : blocks) {
       int from = (int) Math.max(0, rowsBefore - block.start);
       wanted.addAll(
-          done.next()
+          requireNonNull(done.next())
               .selectRows(
                   IntStream.range(from, (int) (Math.min(end, block.end) - block.start)).toArray()));
     }
