@@ -1,8 +1,6 @@
 package org.neboa.domain.internal.monitoring;
 
 import com.google.common.primitives.Ints;
-import java.time.LocalDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +16,8 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.calendar.Moment;
+import org.neboa.api.internal.calendar.Moment.Unit;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Packed;
@@ -34,20 +34,20 @@ import org.neboa.domain.internal.rows.RowGroups;
  * @param ranges of each time and counter in the training rows
  * @param span the same of the clock, in days
  */
-record Timeline(Clock clock, List<Range> ranges, Range span, ChronoUnit cycle) {
+record Timeline(Clock clock, List<Range> ranges, Range span, Unit cycle) {
   static final Timeline NONE =
       new Timeline(
-          new Clock(List.of(), List.of(), List.of()), List.of(), new Range(0, 0), ChronoUnit.DAYS);
+          new Clock(List.of(), List.of(), List.of()), List.of(), new Range(0, 0), Unit.DAYS);
 
   private static final String ARRAY = "timeline";
 
   /** Saved models hold indices into these. */
   private static final List<Role> ROLES = List.of(Role.values());
 
-  private static final List<ChronoUnit> UNITS = List.of(ChronoUnit.values());
+  private static final List<Unit> UNITS = List.of(Unit.values());
 
   private static final int RECENT_CYCLES = 3;
-  private static final double YEAR = Clock.days(ChronoUnit.YEARS);
+  private static final double YEAR = Unit.YEARS.days();
 
   /** A counter may grow this many times as fast as it did or, with no clock, by so many ranges. */
   private static final double FASTEST = 4;
@@ -82,8 +82,8 @@ record Timeline(Clock clock, List<Range> ranges, Range span, ChronoUnit cycle) {
             .limit(roles.size() + 1L)
             .map(ends -> new Range(ends[0], ends[1]))
             .toList();
-    ChronoUnit cycle = UNITS.get((int) in.nextNumber());
-    in.require(Clock.days(cycle) > 0 && Clock.days(cycle) <= YEAR);
+    Unit cycle = UNITS.get((int) in.nextNumber());
+
     return new Timeline(
         new Clock(columns, roles, times), all.subList(1, all.size()), all.get(0), cycle);
   }
@@ -162,8 +162,8 @@ record Timeline(Clock clock, List<Range> ranges, Range span, ChronoUnit cycle) {
   }
 
   private List<double[]> options(double[] given, boolean isRehearsal) {
-    Optional<LocalDateTime> time = clock.timeOf(given);
-    double day = time.map(Clock::days).orElse(Double.NaN);
+    Optional<Moment> time = clock.timeOf(given);
+    double day = time.map(Moment::days).orElse(Double.NaN);
     double[] row =
         Vectors.of(
             given.length,
@@ -181,40 +181,38 @@ record Timeline(Clock clock, List<Range> ranges, Range span, ChronoUnit cycle) {
   }
 
   /** The times among the training rows that are whole cycles away. */
-  private List<LocalDateTime> landings(LocalDateTime time, boolean isRehearsal) {
-    double ahead = Clock.days(time) - span.high;
-    long least = isRehearsal ? 1 : (long) (ahead / Clock.days(cycle));
-    LongFunction<LocalDateTime> back = cycles -> time.minus(cycles, cycle);
-    Predicate<LocalDateTime> isInside =
-        then -> Clock.days(then) >= span.low && Clock.days(then) <= span.high;
+  private List<Moment> landings(Moment time, boolean isRehearsal) {
+    double ahead = time.days() - span.high;
+    long least = isRehearsal ? 1 : (long) (ahead / cycle.days());
+    LongFunction<Moment> back = cycles -> time.minus(cycles, cycle);
+    Predicate<Moment> isInside = then -> then.days() >= span.low && then.days() <= span.high;
     // The first training rows have no earlier cycle, and go forward.
     LongStream tried =
         LongStream.concat(
             LongStream.rangeClosed(least, least + RECENT_CYCLES), LongStream.of(-1, -2, -3));
     double years = Math.max(1, Math.ceil(ahead / YEAR));
-    Stream<LocalDateTime> season =
-        Stream.of(back.apply(Math.round(years * YEAR / Clock.days(cycle))));
-    List<LocalDateTime> all =
+    Stream<Moment> season = Stream.of(back.apply(Math.round(years * YEAR / cycle.days())));
+    List<Moment> all =
         Stream.concat(
                 tried.mapToObj(back).filter(isInside).limit(RECENT_CYCLES), season.filter(isInside))
             .distinct()
             .toList();
     return all.isEmpty()
-        ? List.of(isRehearsal ? time : back.apply((long) Math.ceil(ahead / Clock.days(cycle))))
+        ? List.of(isRehearsal ? time : back.apply((long) Math.ceil(ahead / cycle.days())))
         : all;
   }
 
   /** The row as it would be at another time. Any disagreement among its cells stays. */
-  private double[] at(double[] row, LocalDateTime now, LocalDateTime then) {
+  private double[] at(double[] row, Moment now, Moment then) {
     double[] moved = row.clone();
     for (int i : clock.times()) {
       TimeFormat format = clock.format(i);
-      long ticks = format.ticksAt(now, Optional.empty()) - format.ticksAt(then, Optional.empty());
+      long ticks = now.ticksIn(format) - then.ticksIn(format);
       // An old date, such as that of joining, is not pushed before the first of its kind.
       moved[i] = Math.max(row[i] - (double) ticks, Math.min(row[i], Math.floor(ranges.get(i).low)));
     }
-    List<LocalDateTime> before = clock.timesOf(row);
-    List<LocalDateTime> after = clock.times().isEmpty() ? List.of(then) : clock.timesOf(moved);
+    List<Moment> before = clock.timesOf(row);
+    List<Moment> after = clock.times().isEmpty() ? List.of(then) : clock.timesOf(moved);
     for (int i : Vectors.range(row.length)) {
       Role role = clock.roles().get(i);
       int source =

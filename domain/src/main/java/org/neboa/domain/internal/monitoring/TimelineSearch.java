@@ -2,9 +2,6 @@ package org.neboa.domain.internal.monitoring;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.LocalDateTime;
-import java.time.YearMonth;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,6 +21,8 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.calendar.Moment;
+import org.neboa.api.internal.calendar.Moment.Unit;
 import org.neboa.domain.internal.codecs.Microaggregation;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -47,7 +46,7 @@ final class TimelineSearch {
     Clock plain = clock(rows, columns);
     double[] days = plain.days(rows);
     boolean tells = Arrays.stream(days).anyMatch(Double::isFinite);
-    List<List<LocalDateTime>> times =
+    List<List<Moment>> times =
         tells ? Vectors.list(rows.rows(), r -> plain.timesOf(rows.row(r))) : List.of();
     IntFunction<Role> role =
         i -> {
@@ -83,11 +82,10 @@ final class TimelineSearch {
   }
 
   /** A week or a month, if the rows hold it twice; else the longest unit that they do. */
-  private static List<ChronoUnit> cycles(ChronoUnit tick, double days) {
-    Predicate<ChronoUnit> fits =
-        unit -> unit.compareTo(tick) >= 0 && 1.8 * Clock.days(unit) <= days;
-    List<ChronoUnit> usual = Stream.of(ChronoUnit.WEEKS, ChronoUnit.MONTHS).filter(fits).toList();
-    Stream<ChronoUnit> shorter = Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES);
+  private static List<Unit> cycles(Unit tick, double days) {
+    Predicate<Unit> fits = unit -> unit.compareTo(tick) >= 0 && 1.8 * unit.days() <= days;
+    List<Unit> usual = Stream.of(Unit.WEEKS, Unit.MONTHS).filter(fits).toList();
+    Stream<Unit> shorter = Stream.of(Unit.DAYS, Unit.HOURS, Unit.MINUTES);
     return usual.isEmpty() ? List.of(shorter.filter(fits).findFirst().orElse(tick)) : usual;
   }
 
@@ -103,8 +101,8 @@ final class TimelineSearch {
     for (int i : Vectors.where(columns.size(), isDated)) {
       TimeFormat format = columns.get(i).notation().time().orElseThrow();
       double[] known = rows.known(i).toArray();
-      ends.put(i, Clock.days(format.timeAt(LogSurvival.quantile(known, 0.95))));
-      spans.put(i, ends.get(i) - Clock.days(format.timeAt(LogSurvival.quantile(known, 0.05))));
+      ends.put(i, Moment.of(format, LogSurvival.quantile(known, 0.95)).days());
+      spans.put(i, ends.get(i) - Moment.of(format, LogSurvival.quantile(known, 0.05)).days());
     }
     double latest = ends.values().stream().reduce(Math::max).orElse(0.0);
     ToDoubleFunction<Integer> width =
@@ -132,17 +130,18 @@ final class TimelineSearch {
   }
 
   private static Role follower(
-      double[] cells, Column column, List<List<LocalDateTime>> times, double[] days) {
+      double[] cells, Column column, List<List<Moment>> times, double[] days) {
     int[] known = Vectors.where(cells.length, r -> !Double.isNaN(cells[r] + days[r]));
-    IntFunction<LocalDateTime> time = r -> times.get(r).get(0);
+    IntFunction<Moment> time = r -> times.get(r).get(0);
     long distinct = Arrays.stream(Vectors.at(cells, known)).distinct().limit(LEAST_COUNTS).count();
     if (!column.isNumeric()) {
-      Map<YearMonth, Double> ofMonth = new HashMap<>();
+      Map<Integer, Double> ofMonth = new HashMap<>();
       boolean isSettled =
           Arrays.stream(known)
               .allMatch(
                   r ->
-                      ofMonth.computeIfAbsent(YearMonth.from(time.apply(r)), first -> cells[r])
+                      ofMonth.computeIfAbsent(
+                              12 * time.apply(r).year() + time.apply(r).month(), first -> cells[r])
                           == cells[r]);
       return isSettled && distinct > 1 && known.length > 5 * ofMonth.size() ? Role.NAME : Role.NONE;
     }
