@@ -22,6 +22,7 @@ import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.rows.RowGroups;
+import org.neboa.domain.internal.training.Jobs;
 
 /**
  * Finds rows that a model was not fitted on, among whose scores it gives percentiles: the
@@ -140,14 +141,7 @@ public record HeldOutRows(
           // A fit that ended in another optimum does not speak for the model.
           return hardlyOverfits && differ(refitted, own) ? own : refitted;
         };
-    try (Progress.Task task = context.progress().begin("Percentiles", count)) {
-      return context
-          .engine()
-          .backend()
-          .sideBySide(count, one)
-          .peek(own -> task.advance(1))
-          .toList();
-    }
+    return Jobs.run(context, "Percentiles", count, one);
   }
 
   /** Whether two models' scores of the same rows are a nat apart, on average. */

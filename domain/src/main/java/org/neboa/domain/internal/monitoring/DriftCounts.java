@@ -95,10 +95,7 @@ public final class DriftCounts {
             .charging(rows, baseline::blankShare);
     this.baseline = baseline;
     this.trainingRows = scorer.provenance().map(Provenance::trainingRows).orElse(1);
-    this.histograms =
-        reference.aspects().stream()
-            .map(own -> Histogram.of(own.before().bins(), own.values().apply(cells, measures)))
-            .toList();
+    this.histograms = reference.aspects().stream().map(own -> own.count(cells, measures)).toList();
     this.periods = reference.periods().count(cells);
     this.hasWithheld = cells.fingerprints().withheld().keySet().containsAll(reference.withheld());
     this.copies = DriftReference.copies(cells, hasWithheld ? reference.withheld() : List.of());

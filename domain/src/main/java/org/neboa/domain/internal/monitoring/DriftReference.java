@@ -44,12 +44,6 @@ record DriftReference(
   /** Cuts lie this far past a held-out value, so that rounding cannot carry its equals across. */
   private static final double TIE = 0.005;
 
-  /**
-   * A batch's measures count as so many nats less. Many rows may share one surprise, which differs
-   * a little between the model and those that scored the held-out rows.
-   */
-  private static final double MARGIN = 0.25;
-
   /** Some held-out rows with their measures: as they are, and as if they came later. */
   record HeldOut(List<Table> rows, OutlierMeasures past, OutlierMeasures later) {}
 
@@ -87,11 +81,7 @@ record DriftReference(
                 own.values()
                     .apply(pooled, own.use() == Watched.Use.LATER ? heldOut.later : heldOut.past);
             boolean ofValues = own.aspect() == Shift.Aspect.VALUES;
-            Variation.of(
-                    own,
-                    ofValues ? values : Arrays.stream(values).map(x -> x + MARGIN).toArray(),
-                    ofValues ? ofTraining : ofHeldOut)
-                .write(out);
+            Variation.of(own, values, ofValues ? ofTraining : ofHeldOut).write(out);
           }
         };
     return Named.of(ARRAY, Packed.of(write));
@@ -199,7 +189,7 @@ record DriftReference(
         column.isEmpty() ? Shift.Aspect.ROWS : Shift.Aspect.RELATIONS,
         use,
         Histogram.of(new Binning(false, cuts), usual),
-        (table, measures) -> Arrays.stream(measure.apply(measures)).map(x -> x - MARGIN).toArray());
+        (table, measures) -> measure.apply(measures));
   }
 
   /** None if the rows lack the column. */

@@ -61,13 +61,17 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     Arrays.setAll(
         surprises, cell -> Double.isNaN(valid.all().get(cell / D, cell % D)) ? 0 : surprises[cell]);
     return new OutlierMeasures(
-        withLosses ? losses(scorer, valid) : new double[rows.rows()],
+        withLosses ? lossesOfScorable(scorer, valid) : new double[rows.rows()],
         neighbours.distances(rows.valid().all(), scorer.engine()),
         surprises);
   }
 
   static double[] losses(RowScorer scorer, Binding rows) {
-    return Arrays.stream(scorer.comparable(scorable(scorer, rows))).map(log -> -log).toArray();
+    return lossesOfScorable(scorer, scorable(scorer, rows));
+  }
+
+  private static double[] lossesOfScorable(RowScorer scorer, Binding rows) {
+    return Arrays.stream(scorer.comparable(rows)).map(log -> -log).toArray();
   }
 
   /** For a model that can neither score nor fill blanks, the cells of a drawn row stand in. */

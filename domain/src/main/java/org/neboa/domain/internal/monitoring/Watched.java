@@ -2,6 +2,7 @@ package org.neboa.domain.internal.monitoring;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,6 +30,12 @@ record Watched(
     Use use,
     Histogram before,
     BiFunction<Table, OutlierMeasures, double[]> values) {
+  /**
+   * A batch's measures count as so many nats less. Many rows may share one surprise, which differs
+   * a little between the model and those that scored the held-out rows.
+   */
+  private static final double MARGIN = 0.25;
+
   /** Which batches it is tested in, and how. */
   enum Use {
     ALWAYS,
@@ -116,6 +123,13 @@ record Watched(
             Doubles.max(sizes),
             words,
             bins));
+  }
+
+  /** A batch's values, in the bins of the fit. */
+  Histogram count(Table rows, OutlierMeasures measures) {
+    double margin = aspect == Shift.Aspect.VALUES ? 0 : MARGIN;
+    return Histogram.of(
+        before.bins(), Arrays.stream(values.apply(rows, measures)).map(x -> x - margin).toArray());
   }
 
   private String property(Test test) {

@@ -11,7 +11,6 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
-import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
@@ -24,6 +23,7 @@ import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.TableCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.training.Jobs;
 
 /**
  * A Bayesian network in which each variable has a forest over all those before it. It predicts
@@ -56,14 +56,7 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
           context.engine().checkCancelled();
           return trees.apply(i, randomness.branch(i));
         };
-    try (Progress.Task task = context.progress().begin(what, count)) {
-      return context
-          .engine()
-          .backend()
-          .sideBySide(count, one)
-          .peek(own -> task.advance(1))
-          .toList();
-    }
+    return Jobs.run(context, what, count, one);
   }
 
   public static boolean isIn(Snapshot snapshot) {
