@@ -57,6 +57,34 @@ public final class Array {
     };
   }
 
+  /** Fills an array in place, which saves copying a large one. Unset values are 0. */
+  public static final class Builder {
+    private @Nullable Array array;
+
+    public Builder(DType type, Shape shape) {
+      this.array = zeros(type, shape);
+    }
+
+    /** Sets the element at a row-major index. */
+    public void set(int index, double value) {
+      Object values = Objects.requireNonNull(array, "it is built already").values;
+      if (values instanceof float[] floats) {
+        floats[index] = (float) value;
+      } else if (values instanceof double[] doubles) {
+        doubles[index] = value;
+      } else {
+        ((long[]) values)[index] = (long) value;
+      }
+    }
+
+    /** Ends the builder's use. */
+    public Array build() {
+      Array built = Objects.requireNonNull(array, "it is built already");
+      array = null;
+      return built;
+    }
+  }
+
   /** Reads the values at the buffer's position, in its byte order, without moving it. */
   public static Array read(DType type, Shape shape, ByteBuffer bytes) {
     Array array = zeros(type, shape);

@@ -1,15 +1,21 @@
 package org.neboa.internal.cli;
 
+import com.google.common.collect.Iterators;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.apache.commons.io.function.IOConsumer;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
@@ -29,6 +35,7 @@ import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.internal.verbs.Input;
 
 /** Rows by the name that was typed: a file, a folder of parts, standard input or a benchmark. */
@@ -77,17 +84,38 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
     return read("test", reader(model, Input.STRICT));
   }
 
-  /** Works a block at a time, to bound memory and to answer a pipe's rows as they arrive. */
+  /**
+   * Works a block at a time, to bound memory and to answer a pipe's rows as they arrive. A stored
+   * file's next block is read meanwhile.
+   */
   void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
     TableReader reader = reader(model, input);
-    Optional<Blocks> ofFile = path("test").map(reader::readArriving);
-    try (Blocks blocks = ofFile.orElseGet(() -> reader.readArriving(terminal.in(), toString()))) {
-      while (blocks.hasNext()) {
-        work.accept(blocks.next());
+    Optional<Path> file = path("test");
+    try (Blocks blocks =
+            file.map(reader::readArriving)
+                .orElseGet(() -> reader.readArriving(terminal.in(), toString()));
+        Helper helper = helper(file)) {
+      Deque<TableText> read = new ArrayDeque<>(List.of(blocks.next()));
+      while (!read.isEmpty()) {
+        TableText block = read.remove();
+        helper.start(() -> Iterators.addAll(read, Iterators.limit(blocks, 1)));
+        work.accept(block);
+        helper.finish();
       }
     } catch (IOException output) {
       throw new UncheckedIOException(output);
     }
+  }
+
+  /** The same for work that writes rows. Those are written while the next are worked out. */
+  RowOutput.Content answered(
+      FittedModel model, Input input, IOBiConsumer<TableText, RowOutput> answer) {
+    return output -> {
+      try (Helper helper = helper(path("test"))) {
+        RowOutput behind = helper.writingTo(output);
+        inBlocks(model, input, block -> answer.accept(block, behind));
+      }
+    };
   }
 
   /** The file or folder, downloaded if need be. Standard input has none. */
@@ -124,6 +152,12 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
   /** Its name without the folders, for a page. */
   String title() {
     return new File(toString()).getName();
+  }
+
+  private Helper helper(Optional<Path> file) {
+    boolean isStored =
+        file.filter(path -> Files.isRegularFile(path) || Files.isDirectory(path)).isPresent();
+    return new Helper(isStored && neboa.configuration().threads() > 1);
   }
 
   private TableReader reader(TableFormat used) {

@@ -90,9 +90,7 @@ final class ImputeCommand extends ModelCommand {
           }
           rowsBefore += block.table().rows();
         };
-    RowOutput.Content all =
-        output -> source.inBlocks(model, Input.STRICT, block -> fill.accept(block, output));
-    write(out, out.rows(all), source.name());
+    write(out, out.rows(source.answered(model, Input.STRICT, fill)), source.name());
   }
 
   /** A row's completions come together, so the output does not depend on the blocks. */
@@ -103,8 +101,8 @@ final class ImputeCommand extends ModelCommand {
     header.addAll(0, RowByRowCommand.unusedNames(List.of("row", "draw"), header));
     output.imitate(block.separator(), true);
     output.keep(block.dtypes());
-    IntFunction<Stream<?>> numbers =
-        line -> Stream.of(rowsBefore + line / count + 1, line % count + 1);
+    long before = rowsBefore;
+    IntFunction<Stream<?>> numbers = line -> Stream.of(before + line / count + 1, line % count + 1);
     IntFunction<Stream<?>> cells = line -> each.get(line % count).apply(line / count).stream();
     int lines = block.table().rows() * count;
     output.write(header, lines, i -> Stream.concat(numbers.apply(i), cells.apply(i)).toList());

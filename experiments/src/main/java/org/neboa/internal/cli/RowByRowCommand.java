@@ -66,9 +66,7 @@ abstract class RowByRowCommand extends ModelCommand {
                 header, part.size(), row -> line(kept.apply(part.index(row)), results.row(row)));
           }
         };
-    RowOutput.Content all =
-        output -> source.inBlocks(model, verb.input(), block -> answerBlock.accept(block, output));
-    write(out, out.rows(all), source.name());
+    write(out, out.rows(source.answered(model, verb.input(), answerBlock)), source.name());
   }
 
   /** A name that the input already has gains an underscore. */

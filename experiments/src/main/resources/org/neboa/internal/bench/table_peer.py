@@ -25,6 +25,7 @@ class Table:
         self.M = (self.F - self.T) // NUMBER_INPUTS
         self.V = len(self.labels) + self.M
         sizes = torch.tensor(self.labels + [NUMBER_INPUTS] * self.M)
+        self.positions = torch.tensor(saved["order"][1:]).argsort()
         self.owns = torch.eye(self.V).repeat_interleave(sizes, 1)
         self.owns_tokens = self.owns[: len(self.labels), : self.T].T.contiguous()
 
@@ -42,7 +43,7 @@ class Table:
     def observed_and_weights(self, uniforms: Tensor) -> tuple[Tensor, Tensor]:
         V = self.V
         place, sort, few, u, pivot = uniforms.split([1, 1, V, V, V], 1)
-        position = torch.arange(V)
+        position = self.positions
         prefix = place * V > position + 1
         is_next = (place * V > position) & ~prefix
         subset = u.gather(1, pivot.argmax(1, keepdim=True)) > u

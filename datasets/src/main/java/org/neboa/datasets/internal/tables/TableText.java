@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,10 @@ public record TableText(Table table, TextRows rows, Parsers.Parsed parsed, boole
     parsed.columns().forEach(each -> own.put(each.text(), modelled.apply(each)));
     rows.allColumns().forEach(text -> own.computeIfAbsent(text, ParsedColumn::copied));
     List<IntFunction<Cell>> columns = rows.allColumns().stream().map(own::get).toList();
-    return row -> columns.stream().map(column -> column.apply(row)).toList();
+    return row -> {
+      Cell[] cells = new Cell[columns.size()];
+      Arrays.setAll(cells, i -> columns.get(i).apply(row));
+      return Arrays.asList(cells);
+    };
   }
 }

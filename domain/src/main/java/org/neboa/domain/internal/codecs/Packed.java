@@ -65,7 +65,12 @@ public final class Packed {
 
     /** The next list, which must be of whole numbers from 0 and below a bound. */
     public int[] nextIndices(int bound) {
-      return Arrays.stream(next()).mapToInt(i -> Objects.checkIndex((int) i, bound)).toArray();
+      double[] list = next();
+      int[] indices = new int[list.length];
+      for (int i = 0; i < list.length; i++) {
+        indices[i] = Objects.checkIndex((int) list[i], bound);
+      }
+      return indices;
     }
 
     /** As many things as the next number says. */

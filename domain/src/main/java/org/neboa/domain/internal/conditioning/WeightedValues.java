@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
@@ -15,6 +14,9 @@ import org.neboa.domain.internal.math.Vectors;
 
 /** A distribution over some values, in proportion to their weights. A value may come many times. */
 public final class WeightedValues implements CellDistribution {
+  /** Tilting leaves each value this share of its weight, at least. */
+  private static final double LEAST_TILT = 0.01;
+
   private final double[] values;
   private final double[] weights;
   private final double total;
@@ -28,19 +30,25 @@ public final class WeightedValues implements CellDistribution {
     this.values = values;
     this.weights = weights;
     this.kind = kind;
-    this.total = weightWithin(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+    double sum = 0;
+    for (int i = 0; i < values.length; i++) {
+      sum += Double.isNaN(values[i]) ? 0 : weights[i];
+    }
+    this.total = sum;
   }
 
   /** Collects values. One that repeats the last adds to its weight. */
   public static final class Builder {
-    private double[] values = new double[64];
-    private double[] weights = new double[64];
+    private static final int ROOM = 16;
+
+    private double[] values = new double[ROOM];
+    private double[] weights = new double[ROOM];
     private int count;
 
     public void add(double value, double weight) {
       if (count == values.length) {
-        values = Arrays.copyOf(values, 2 * count);
-        weights = Arrays.copyOf(weights, 2 * count);
+        values = Arrays.copyOf(values, 4 * count);
+        weights = Arrays.copyOf(weights, 4 * count);
       }
       if (count == 0 || value != values[count - 1]) {
         values[count++] = value;
@@ -101,11 +109,15 @@ public final class WeightedValues implements CellDistribution {
     double mean = mean();
     double variance = 0;
     for (int i = 0; i < values.length; i++) {
-      variance += weights[i] / total * (values[i] - mean) * (values[i] - mean);
+      variance += weights[i] * (values[i] - mean) * (values[i] - mean);
     }
-    double slope = variance > 0 ? (wanted - mean) / variance : 0;
-    IntToDoubleFunction tilted = i -> weights[i] * Math.max(0.01, 1 + slope * (values[i] - mean));
-    return new WeightedValues(values, Vectors.of(weights.length, tilted), kind);
+    double slope = variance > 0 ? (wanted - mean) * total / variance : 0;
+    double[] tilted = new double[weights.length];
+    for (int i = 0; i < tilted.length; i++) {
+      double factor = 1 + slope * (values[i] - mean);
+      tilted[i] = weights[i] * (factor > LEAST_TILT ? factor : LEAST_TILT);
+    }
+    return new WeightedValues(values, tilted, kind);
   }
 
   @Override
@@ -127,13 +139,17 @@ public final class WeightedValues implements CellDistribution {
     return probabilities;
   }
 
-  /** Measured from one of the values, so that large ones such as times lose no digits. */
+  /** Measured from a likely value, so that large ones such as times lose no digits. */
   @Override
   public double mean() {
     if (!Double.isNaN(mean)) {
       return mean;
     }
-    double origin = values[Vectors.argmax(weights)];
+    int first = 0;
+    while (first < weights.length - 1 && weights[first] < total / weights.length / 2) {
+      first++;
+    }
+    double origin = values[first];
     double sum = 0;
     for (int i = 0; i < values.length; i++) {
       sum += weights[i] * (values[i] - origin);
@@ -142,34 +158,15 @@ public final class WeightedValues implements CellDistribution {
     return mean;
   }
 
-  /** Quickselect: each pass keeps the values on one side of a pivot. */
   @Override
   public double quantile(double share) {
-    int[] open = Vectors.range(values.length);
+    WeightedValues sorted = ascending();
     double left = Math.max(Double.MIN_VALUE, share * total);
     double found = Double.NaN;
-    for (int count = open.length; count > 0; ) {
-      double pivot = values[open[count / 2]];
-      double below = 0;
-      double at = 0;
-      for (int k = 0; k < count; k++) {
-        below += values[open[k]] < pivot ? weights[open[k]] : 0;
-        at += values[open[k]] == pivot ? weights[open[k]] : 0;
-      }
-      boolean lower = left <= below;
-      if (!lower && left <= below + at) {
-        return pivot;
-      }
-      // Rounding may leave a trace of the share when no value is left.
-      found = at > 0 ? pivot : found;
-      left -= lower ? 0 : below + at;
-      int kept = 0;
-      for (int k = 0; k < count; k++) {
-        if (lower ? values[open[k]] < pivot : values[open[k]] > pivot) {
-          open[kept++] = open[k];
-        }
-      }
-      count = kept;
+    // Rounding may leave a trace of the share when no value is left.
+    for (int i = 0; i < values.length && left > 0; i++) {
+      left -= sorted.weights[i];
+      found = sorted.weights[i] > 0 ? sorted.values[i] : found;
     }
     return found;
   }
@@ -179,6 +176,17 @@ public final class WeightedValues implements CellDistribution {
     double[] within =
         Vectors.of(values.length, i -> low <= values[i] && values[i] <= high ? weights[i] : 0);
     return values[new CategoricalSampler(within).pick(uniform)];
+  }
+
+  private WeightedValues ascending() {
+    for (int i = 1; i < values.length; i++) {
+      if (values[i] < values[i - 1]) {
+        int[] order =
+            Vectors.greatest(Vectors.of(values.length, k -> -values[k]), values.length, k -> true);
+        return new WeightedValues(Vectors.at(values, order), Vectors.at(weights, order), kind);
+      }
+    }
+    return this;
   }
 
   private double weightWithin(double low, double high) {

@@ -71,24 +71,47 @@ public final class Vectors {
   /** Where each of some parts starts when they lie end to end, and then their total size. */
   public static int[] starts(int parts, IntUnaryOperator size) {
     int[] starts = new int[parts + 1];
-    Arrays.setAll(starts, i -> i == 0 ? 0 : Math.addExact(starts[i - 1], size.applyAsInt(i - 1)));
+    for (int i = 0; i < parts; i++) {
+      starts[i + 1] = Math.addExact(starts[i], size.applyAsInt(i));
+    }
     return starts;
   }
 
   /** 0, 1, ... up to length - 1. */
   public static int[] range(int length) {
-    return IntStream.range(0, length).toArray();
+    int[] indices = new int[length];
+    for (int i = 0; i < length; i++) {
+      indices[i] = i;
+    }
+    return indices;
   }
 
   /** The indices below {@code length} that pass a test. */
   public static int[] where(int length, IntPredicate test) {
-    return IntStream.range(0, length).filter(test).toArray();
+    int[] passing = new int[Math.min(length, 1024)];
+    int count = 0;
+    for (int i = 0; i < length; i++) {
+      passing = count < passing.length ? passing : Arrays.copyOf(passing, 2 * count);
+      passing[count] = i;
+      count += test.test(i) ? 1 : 0;
+    }
+    return Arrays.copyOf(passing, count);
   }
 
   /** How many of these distinct, ascending values are less than x. */
   public static int countBelow(double[] ascending, double x) {
-    int at = Arrays.binarySearch(ascending, x + 0.0);
-    return at < 0 ? -at - 1 : at;
+    int at = 0;
+    // Halving with no branch on the values, which could not be predicted.
+    for (int left = ascending.length; left > 0; left >>= 1) {
+      int middle = at + (left >> 1);
+      at = ascending[middle] >= x ? at : middle + (left & 1);
+    }
+    return at;
+  }
+
+  /** The nearest number from low to high. NaN stays NaN. */
+  public static double clamp(double x, double low, double high) {
+    return x < low ? low : x > high ? high : x;
   }
 
   /** The first index of the largest value. */

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.trees;
 
 import org.neboa.domain.internal.codecs.Packed;
-import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A binary tree of thresholds on features. The root is node 0, and a node's two children are
@@ -10,7 +9,8 @@ import org.neboa.domain.internal.math.Vectors;
 public final class Tree {
   static final int LEAF = 0xff;
 
-  private static final int MANY_ROWS = 24;
+  /** So many rows go down together, so that no step waits for the one before. */
+  private static final int ABREAST = 8;
 
   /** A node's feature times 256, plus the last bin that goes left. */
   private final int[] splits;
@@ -21,10 +21,17 @@ public final class Tree {
   /** In whole nats. */
   private final int[] gains;
 
+  /** A node in one number, for the way down: its left child, then its split. A leaf is negative. */
+  private final long[] steps;
+
   Tree(int[] splits, int[] left, int[] gains) {
     this.gains = gains;
     this.splits = splits;
     this.left = left;
+    this.steps = new long[left.length];
+    for (int node = 0; node < left.length; node++) {
+      steps[node] = (isLeaf(node) ? Long.MIN_VALUE : 0) | (long) left[node] << 31 | splits[node];
+    }
   }
 
   /** If the numbers are no tree over so many features, this throws IndexOutOfBoundsException. */
@@ -66,33 +73,24 @@ public final class Tree {
 
   /** One row's leaf. */
   public int leaf(byte[][] features, int row) {
-    int node = 0;
-    while (!isLeaf(node)) {
-      node = child(node, features, row);
+    long step = steps[0];
+    while (step >= 0) {
+      step = next(step, features, row);
     }
-    return node;
+    return leftOf(step);
   }
 
-  /**
-   * Each row's leaf. Many rows are parted node by node. The rest go down a level together, so that
-   * no step waits for the one before.
-   */
+  /** Each row's leaf. */
   public int[] leaves(byte[][] features, int rows) {
-    int[] at = new int[rows];
-    int[] moving = Vectors.range(rows);
-    int count = descend(0, features, moving, 0, rows, at) ? rows : 0;
-    while (count > 0) {
-      int still = 0;
-      for (int i = 0; i < count; i++) {
-        int r = moving[i];
-        int next = child(at[r], features, r);
-        at[r] = next;
-        moving[still] = r;
-        still += (next - left[next]) >>> 31;
-      }
-      count = still;
+    int[] leaves = new int[rows];
+    int r = 0;
+    for (; r + ABREAST <= rows; r += ABREAST) {
+      descend(features, r, leaves);
     }
-    return at;
+    for (; r < rows; r++) {
+      leaves[r] = leaf(features, r);
+    }
+    return leaves;
   }
 
   /** Moves the rows that go left to the front, and gives the index at which the others begin. */
@@ -107,21 +105,42 @@ public final class Tree {
     return middle;
   }
 
-  /** Notes how far some rows get, and says whether any stop short of a leaf. */
-  private boolean descend(int node, byte[][] features, int[] rows, int from, int to, int[] at) {
-    if (isLeaf(node) || to - from < MANY_ROWS) {
-      for (int i = from; i < to; i++) {
-        at[rows[i]] = node;
-      }
-      return to > from && !isLeaf(node);
+  /** Each row is a variable, to keep it in a register. */
+  private void descend(byte[][] features, int first, int[] leaves) {
+    long a = steps[0];
+    long b = steps[0];
+    long c = steps[0];
+    long d = steps[0];
+    long e = steps[0];
+    long f = steps[0];
+    long g = steps[0];
+    long h = steps[0];
+    while ((a & b & c & d & e & f & g & h) >= 0) {
+      a = next(a, features, first);
+      b = next(b, features, first + 1);
+      c = next(c, features, first + 2);
+      d = next(d, features, first + 3);
+      e = next(e, features, first + 4);
+      f = next(f, features, first + 5);
+      g = next(g, features, first + 6);
+      h = next(h, features, first + 7);
     }
-    int middle = partition(features[splits[node] >> 8], splits[node] & 0xff, rows, from, to);
-    boolean onLeft = descend(left[node], features, rows, from, middle, at);
-    return descend(left[node] + 1, features, rows, middle, to, at) || onLeft;
+    leaves[first] = leftOf(a);
+    leaves[first + 1] = leftOf(b);
+    leaves[first + 2] = leftOf(c);
+    leaves[first + 3] = leftOf(d);
+    leaves[first + 4] = leftOf(e);
+    leaves[first + 5] = leftOf(f);
+    leaves[first + 6] = leftOf(g);
+    leaves[first + 7] = leftOf(h);
   }
 
-  private int child(int node, byte[][] features, int row) {
-    int split = splits[node];
-    return left[node] + (((split & 0xff) - (features[split >> 8][row] & 0xff)) >>> 31);
+  private long next(long step, byte[][] features, int row) {
+    int split = (int) step & Integer.MAX_VALUE;
+    return steps[leftOf(step) + (((split & 0xff) - (features[split >> 8][row] & 0xff)) >>> 31)];
+  }
+
+  private static int leftOf(long step) {
+    return (int) (step >> 31);
   }
 }

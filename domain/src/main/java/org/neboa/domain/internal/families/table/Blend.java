@@ -70,6 +70,11 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
         second.observe(variable, values);
       }
 
+      @Override
+      public void expect(double[] values) {
+        second.expect(values);
+      }
+
       /** The network alone knows how to do without an earlier cell. */
       @Override
       public IntFunction<Variable.Conditional> predict(int variable) {

@@ -22,6 +22,7 @@ import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
 import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Uniform;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -118,13 +119,22 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
    * Whether the trees could add anything in a row: no rule, equation or offset settles the cell.
    */
   boolean isFree(int index, double[] row) {
-    return isOneVariable(index, row)
-        && !codec.allowed(index, row).isOneValue()
-        && codec.equations.stream()
-            .filter(each -> each.share() > 0.75 && each.lacksOnly(index, row))
-            .flatMap(
-                each -> codec.columns.get(index).solutions(each.allowed(index, row), row).stream())
-            .noneMatch(few -> few.high() - few.low() < 5);
+    if (!isOneVariable(index, row) || codec.allowed(index, row).isOneValue()) {
+      return false;
+    }
+    for (Equation each : codec.equations) {
+      if (each.share() > 0.75
+          && each.lacksOnly(index, row)
+          && codec
+              .columns
+              .get(index)
+              .solutions(each.allowed(index, row), row)
+              .filter(few -> few.high() - few.low() < 5)
+              .isPresent()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Optional<PredictionTrees> treesOf(int column) {
@@ -139,15 +149,22 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     }
     PredictionTrees own = treesOf(column).get();
     double[] trust = Vectors.filled(rows.length, 1);
-    for (int other = 0; other < codec.schema.width(); other++) {
-      double importance = own.importance(other);
-      Arrays.stream(open(rows, other)).forEach(r -> trust[r] -= importance);
+    double[] importances = Vectors.of(codec.schema.width(), own::importance);
+    for (int r = 0; r < rows.length; r++) {
+      for (int other = 0; other < importances.length; other++) {
+        trust[r] -= BestFills.isOpen(codec, rows[r], other) ? importances[other] : 0;
+      }
     }
     List<WeightedValues> moved =
         own.corrected(
             network, trees.orElseThrow().blend().forests().sources().observed(guessed), trust);
     IntFunction<Optional<WeightedValues>> obeying =
-        r -> moved.get(r).among(codec.allowed(column, rows[r])::contains);
+        r -> {
+          Allowed allowed = codec.allowed(column, rows[r]);
+          return allowed.isAny()
+              ? Optional.of(moved.get(r))
+              : moved.get(r).among(allowed::contains);
+        };
     return Vectors.list(
         rows.length,
         r -> isFree(column, rows[r]) ? obeying.apply(r).orElse(network.get(r)) : network.get(r));
@@ -165,9 +182,12 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
 
   private boolean isOneVariable(int index, double[] row) {
     ColumnCodec column = codec.columns.get(index);
-    return column.fields().size() == 1
-        && !Double.isNaN(column.offset().sum(row))
-        && codec.totalsOf(index).stream().allMatch(total -> Double.isNaN(row[total.column()]));
+    for (ColumnCodec total : codec.totalsOf(index)) {
+      if (!Double.isNaN(row[total.column()])) {
+        return false;
+      }
+    }
+    return column.fields().size() == 1 && !Double.isNaN(column.offset().sum(row));
   }
 
   /** Among the values that the rules and the training range allow, unless those leave none. */

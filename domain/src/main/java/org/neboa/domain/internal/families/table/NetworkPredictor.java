@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -48,7 +49,8 @@ final class NetworkPredictor implements Predictor {
 
   private Tensor sums(Named<Tensor> p, Named<Tensor> in) {
     Tensor before = in.has("sums") ? in.get("sums") : network.first.bias(p);
-    return in.get("inputs").matmul(network.first.weights(p).gather(in.get("which"))).plus(before);
+    Tensor weights = network.first.weights(p).gather(in.get("which"));
+    return in.get("inputs").matmul(weights).times(in.get("sign")).plus(before);
   }
 
   private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
@@ -65,7 +67,7 @@ final class NetworkPredictor implements Predictor {
 
   /** Each length has a program, which keeps its buffers, so lengths go up in few steps. */
   private static Array padded(int[] indices) {
-    int step = Math.max(8, Integer.highestOneBit(indices.length) / 2);
+    int step = Math.max(8, Integer.highestOneBit(indices.length) / 4);
     return Array.indices(Arrays.copyOf(indices, (indices.length + step - 1) / step * step));
   }
 
@@ -107,13 +109,15 @@ final class NetworkPredictor implements Predictor {
       Array shifts = sums.get("sums");
       int shift = network.shiftOf(variable);
       int K = network.components;
+      int width = outputs.shape().extent(1);
+      int sumsWidth = shifts.shape().extent(1);
       return r -> {
         double[] own = new double[wanted.length];
         for (int i = 0; i < own.length; i++) {
-          boolean isMean = shift >= 0 && i >= own.length - 2 * K && i < own.length - K;
-          own[i] =
-              outputs.get(r * outputs.shape().extent(1) + i)
-                  + (isMean ? shifts.get(r * shifts.shape().extent(1) + shift) : 0);
+          own[i] = outputs.get(r * width + i);
+        }
+        for (int mean = own.length - 2 * K; shift >= 0 && mean < own.length - K; mean++) {
+          own[mean] += shifts.get(r * sumsWidth + shift);
         }
         return network.variables.get(variable).given(own);
       };
@@ -175,7 +179,8 @@ final class NetworkPredictor implements Predictor {
       int width = which.shape().size();
       Shape shape =
           Shape.of(Arrays.stream(SIZES).filter(size -> size >= count).min().orElseThrow(), width);
-      double[] inputs = new double[shape.size()];
+      DType type = Parameter.precision(parameters, engine);
+      Array.Builder inputs = new Array.Builder(type, shape);
       int at = 0;
       for (int v : observed) {
         Variable variable = network.variables.get(v);
@@ -187,11 +192,9 @@ final class NetworkPredictor implements Predictor {
         }
         at += variable.inputs();
       }
-      for (int i = 0; sign < 0 && i < inputs.length; i++) {
-        inputs[i] = -inputs[i];
-      }
-      Array known = Array.of(shape, inputs).cast(Parameter.precision(parameters, engine));
-      return Named.of("inputs", known).with("which", which);
+      return Named.of("inputs", inputs.build())
+          .with("which", which)
+          .with("sign", Array.scalar(type, sign));
     }
   }
 }

@@ -1,11 +1,11 @@
 package org.neboa.domain.internal.families.table;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.regression.SimpleRegression;
+import org.hipparchus.util.MathArrays;
 import org.neboa.api.Kind;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.codecs.Packed;
@@ -145,16 +145,21 @@ record PredictionTrees(
   private WeightedValues ofLabel(WeightedValues network, double[] theirs, double trust) {
     double[] own = network.probabilities(codec.schema.columns().get(column.column()).states());
     double[] byTrees = own.clone();
-    trees.forEach(each -> byTrees[each.label()] = 0);
-    double rest = Arrays.stream(byTrees).sum();
+    for (MeanTrees each : trees) {
+      byTrees[each.label()] = 0;
+    }
+    double rest = StatUtils.sum(byTrees);
     double scale =
         Math.max(own.length == 2 ? 1 - theirs[0] : rest, 0) / Math.max(Double.MIN_NORMAL, rest);
-    Arrays.setAll(byTrees, label -> byTrees[label] * scale);
-    IntStream.range(0, theirs.length).forEach(k -> byTrees[trees.get(k).label()] = theirs[k]);
-    double weight = share * trust / Arrays.stream(byTrees).sum();
-    return WeightedValues.ofStates(
-        Vectors.of(own.length, i -> (1 - share * trust) * own[i] + weight * byTrees[i]),
-        Kind.APPROXIMATE);
+    MathArrays.scaleInPlace(scale, byTrees);
+    for (int k = 0; k < theirs.length; k++) {
+      byTrees[trees.get(k).label()] = theirs[k];
+    }
+    double weight = share * trust / StatUtils.sum(byTrees);
+    for (int label = 0; label < own.length; label++) {
+      own[label] = (1 - share * trust) * own[label] + weight * byTrees[label];
+    }
+    return WeightedValues.ofStates(own, Kind.APPROXIMATE);
   }
 
   /** Values that have a mass of their own stay where they are, and only their weights change. */

@@ -84,17 +84,19 @@ final class TableLoss implements Objective {
     int width = F + V + 4 * M;
     Shape shape = Shape.of(indices.length, width);
     if (type != DType.FLOAT32 || (long) rows.rows() * width > MOST_KEPT) {
-      double[] batch = new double[shape.size()];
+      Array.Builder batch = new Array.Builder(type, shape);
       for (int r = 0; r < indices.length; r++) {
-        System.arraycopy(encode(rows.row(indices[r])), 0, batch, r * width, width);
+        encode(rows.row(indices[r]), batch, r * width);
       }
-      return Array.of(shape, batch).cast(type);
+      return batch.build();
     }
     float[][] known = kept.computeIfAbsent(rows, table -> new float[table.rows()][]);
     float[] batch = new float[shape.size()];
     for (int r = 0; r < indices.length; r++) {
       if (known[indices[r]] == null) {
-        known[indices[r]] = Array.vector(encode(rows.row(indices[r]))).toFloats();
+        Array.Builder one = new Array.Builder(type, Shape.of(width));
+        encode(rows.row(indices[r]), one, 0);
+        known[indices[r]] = one.build().toFloats();
       }
       System.arraycopy(known[indices[r]], 0, batch, r * width, width);
     }
@@ -105,28 +107,24 @@ final class TableLoss implements Objective {
    * The F inputs; a 1 for each known variable; and the low ends, high ends, log-widths and marginal
    * log-masses of the numbers' intervals.
    */
-  private double[] encode(double[] row) {
-    double[] encoded = new double[F + V + 4 * M];
+  private void encode(double[] row, Array.Builder encoded, int at) {
     double[] values = codec.encode(codec.extended(row));
     for (int v = 0, number = 0; v < V; v++) {
       Variable variable = codec.variables.get(v);
       if (!Double.isNaN(values[v]) && variable.inRange(values[v])) {
-        encoded[F + v] = 1;
+        encoded.set(at + F + v, 1);
+        variable.writeInputs(values[v], encoded, at + network.firstInput[v]);
         if (variable instanceof NumberVariable numeric) {
           NormalScores.Cell cell = numeric.cell(values[v]);
-          numeric.writeInputs(values[v], cell, encoded, network.firstInput[v]);
-          int first = F + V + number;
-          encoded[first] = cell.low();
-          encoded[first + M] = cell.high();
-          encoded[first + 2 * M] = Math.log(cell.width());
-          encoded[first + 3 * M] = Math.log(cell.mass());
-        } else {
-          variable.writeInputs(values[v], encoded, network.firstInput[v]);
+          int first = at + F + V + number;
+          encoded.set(first, cell.low());
+          encoded.set(first + M, cell.high());
+          encoded.set(first + 2 * M, Math.log(cell.width()));
+          encoded.set(first + 3 * M, Math.log(cell.mass()));
         }
       }
       number += variable instanceof NumberVariable ? 1 : 0;
     }
-    return encoded;
   }
 
   @Override

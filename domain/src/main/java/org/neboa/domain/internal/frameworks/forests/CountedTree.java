@@ -1,13 +1,17 @@
 package org.neboa.domain.internal.frameworks.forests;
 
 import java.util.Arrays;
-import java.util.Objects;
 import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.math.Lazy;
+import org.neboa.domain.internal.math.RankedBits;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.trees.Tree;
 
 /** A tree with the counts of its rows' outcomes in each node. Only the leaves' are saved. */
 final class CountedTree {
+  /** A larger table of nodes by outcomes would take too much room as bits. */
+  private static final int MOST_INDEXED = 1 << 21;
+
   final Tree tree;
 
   /** Each node's counts are a run of entries, in the order of their outcomes. */
@@ -16,35 +20,47 @@ final class CountedTree {
   private final int[] end;
   private int[] outcomes;
 
-  /** The count of an entry, with those before it in its run. */
-  private int[] upTo;
+  /** The rows in all the entries before each, and last in all of them. */
+  private int[] before;
 
   private int entries;
+  private final int[] sizes;
+
+  /** Where the leaves' entries lie in a table of nodes by outcomes. It saves a search. */
+  private final Lazy<RankedBits> index = new Lazy<>(this::index);
+
+  private final int width;
+  private boolean hasInnerEntries;
 
   /** The leaves' entries come node by node, and the other nodes have none yet. */
-  private CountedTree(Tree tree, int[] lengths, int[] outcomes, int[] counts) {
+  private CountedTree(Tree tree, int width, int[] lengths, int[] outcomes, int[] counts) {
     this.tree = tree;
-    this.first = new int[tree.nodes()];
-    this.end = new int[tree.nodes()];
+    this.width = width;
+    this.first = Vectors.starts(tree.nodes(), node -> lengths[node]);
+    this.end = Arrays.copyOfRange(first, 1, first.length);
+    this.entries = first[tree.nodes()];
     this.outcomes = outcomes;
-    this.upTo = counts;
-    for (int node = 0; node < tree.nodes(); node++) {
-      first[node] = entries;
-      entries += lengths[node];
-      end[node] = entries;
-      for (int i = first[node] + 1; i < entries; i++) {
-        upTo[i] += upTo[i - 1];
-      }
-    }
+    this.before = Vectors.starts(entries, entry -> counts[entry]);
+    this.sizes = new int[tree.nodes()];
     for (int node = tree.nodes() - 1; node >= 0; node--) {
+      int left = tree.left(node);
+      sizes[node] =
+          left == node ? before[end[node]] - before[first[node]] : sizes[left] + sizes[left + 1];
+    }
+  }
+
+  /** Gives the other nodes their entries, which few forests need. It comes before any sharing. */
+  void countInnerNodes() {
+    for (int node = tree.nodes() - 1; node >= 0 && !hasInnerEntries; node--) {
       if (!tree.isLeaf(node)) {
         merge(node, tree.left(node), tree.left(node) + 1);
       }
     }
+    hasInnerEntries = true;
   }
 
   /** Counts some of the rows. */
-  static CountedTree of(Tree tree, int[] leaves, int[] outcomeOfRow, int[] rows) {
+  static CountedTree of(Tree tree, int outcomeCount, int[] leaves, int[] outcomeOfRow, int[] rows) {
     long[] keys = new long[rows.length];
     Arrays.setAll(keys, i -> (long) leaves[rows[i]] << 32 | outcomeOfRow[rows[i]]);
     Arrays.sort(keys);
@@ -58,7 +74,7 @@ final class CountedTree {
       }
       counts[entry]++;
     }
-    return new CountedTree(tree, lengths, outcomes, counts);
+    return new CountedTree(tree, outcomeCount, lengths, outcomes, counts);
   }
 
   static CountedTree read(Packed.Reader in, int features, int outcomeCount) {
@@ -66,11 +82,14 @@ final class CountedTree {
     int[] lengths = in.nextIndices(outcomeCount + 1);
     int[] outcomes = in.nextIndices(outcomeCount);
     int[] counts = in.nextIndices(Integer.MAX_VALUE);
-    Objects.checkIndex(Arrays.stream(lengths).sum() - 1, Math.min(outcomes.length, counts.length));
-    CountedTree counted = new CountedTree(tree, lengths, outcomes, counts);
+    in.require(
+        lengths.length == tree.nodes()
+            && Arrays.stream(lengths).asLongStream().sum() == outcomes.length
+            && counts.length == outcomes.length
+            && Arrays.stream(counts).asLongStream().sum() < Integer.MAX_VALUE);
+    CountedTree counted = new CountedTree(tree, outcomeCount, lengths, outcomes, counts);
     for (int node = 0; node < tree.nodes(); node++) {
-      Objects.checkIndex(0, counted.end[node] - counted.first[node]);
-      Objects.checkIndex(0, counted.size(node));
+      in.require(counted.size(node) > 0 && tree.isLeaf(node) == lengths[node] > 0);
     }
     return counted;
   }
@@ -78,12 +97,7 @@ final class CountedTree {
   void write(Packed.Writer out) {
     int[] lengths = new int[tree.nodes()];
     Arrays.setAll(lengths, node -> tree.isLeaf(node) ? end[node] - first[node] : 0);
-    int[] counts = new int[Arrays.stream(lengths).sum()];
-    for (int node = 0; node < lengths.length; node++) {
-      for (int i = first[node]; i < first[node] + lengths[node]; i++) {
-        counts[i] = count(node, i);
-      }
-    }
+    int[] counts = Vectors.ints(Arrays.stream(lengths).sum(), this::count);
     tree.write(out).add(lengths).add(Arrays.copyOf(outcomes, counts.length)).add(counts);
   }
 
@@ -107,60 +121,100 @@ final class CountedTree {
     return node > 0 && size(node) < 100 && 20 * size(node) < size(node + 2 * (node % 2) - 1);
   }
 
-  /** The share of a node's rows whose outcome is at least {@code from} and below {@code to}. */
-  double share(int node, int from, int to) {
-    int at = first[node];
-    for (int left = end[node] - at; left > 1; left -= left >> 1) {
-      at += outcomes[at + (left >> 1) - 1] < from ? left >> 1 : 0;
+  /**
+   * Adds, for each row and times a weight, its node's share in its outcome's block times that
+   * outcome's share of the block. The rows' reads do not wait for one another.
+   */
+  void addShares(
+      int[] nodes,
+      boolean areLeaves,
+      int[] outcomeOfRow,
+      Blocks blocks,
+      double weight,
+      double[] sums) {
+    boolean isIndexed = areLeaves && (long) tree.nodes() * width < MOST_INDEXED;
+    int[] counts =
+        isIndexed
+            ? countsByIndex(nodes, outcomeOfRow, blocks)
+            : Vectors.ints(
+                sums.length,
+                r ->
+                    before[search(nodes[r], blocks.to[outcomeOfRow[r]])]
+                        - before[search(nodes[r], blocks.from[outcomeOfRow[r]])]);
+    for (int r = 0; r < sums.length; r++) {
+      sums[r] += weight * blocks.shares[outcomeOfRow[r]] * counts[r] / sizes[nodes[r]];
     }
-    at += outcomes[at] < from ? 1 : 0;
-    int past = at;
-    while (past < end[node] && outcomes[past] < to) {
-      past++;
-    }
-    return past == at
-        ? 0
-        : (double) (upTo[past - 1] - (at == first[node] ? 0 : upTo[at - 1])) / size(node);
   }
 
   /** Adds each outcome's share of a node's rows, times a weight, at its index in {@code places}. */
   void addShares(int node, double weight, int[] places, double[] sums) {
     double each = weight / size(node);
     for (int i = first[node]; i < end[node]; i++) {
-      sums[places[outcomes[i]]] += each * count(node, i);
+      sums[places[outcomes[i]]] += each * count(i);
     }
   }
 
   /** The outcome of the node's row that a uniform number falls on. */
   int draw(int node, double u) {
-    int at = Arrays.binarySearch(upTo, first[node], end[node], 1 + (int) (u * size(node)));
-    return outcomes[Math.min(end[node] - 1, at < 0 ? -at - 1 : at)];
+    int at =
+        Arrays.binarySearch(
+            before, first[node], end[node], before[first[node]] + (int) (u * size(node)));
+    return outcomes[at < 0 ? -at - 2 : at];
   }
 
   private int size(int node) {
-    return upTo[end[node] - 1];
+    return sizes[node];
   }
 
-  private int count(int node, int entry) {
-    return upTo[entry] - (entry == first[node] ? 0 : upTo[entry - 1]);
+  private int count(int entry) {
+    return before[entry + 1] - before[entry];
+  }
+
+  /** A node's first entry whose outcome is not below this one. */
+  private int search(int node, int outcome) {
+    int at = Arrays.binarySearch(outcomes, first[node], end[node], outcome);
+    return at < 0 ? -at - 1 : at;
+  }
+
+  private int[] countsByIndex(int[] leaves, int[] outcomeOfRow, Blocks blocks) {
+    RankedBits places = index.get();
+    int[] counts = new int[leaves.length];
+    for (int r = 0; r < counts.length; r++) {
+      int start = leaves[r] * width;
+      counts[r] =
+          before[places.countBelow(start + blocks.to[outcomeOfRow[r]])]
+              - before[places.countBelow(start + blocks.from[outcomeOfRow[r]])];
+    }
+    return counts;
+  }
+
+  private RankedBits index() {
+    int[] places = new int[entries];
+    int count = 0;
+    for (int node = 0; node < tree.nodes(); node++) {
+      for (int i = first[node]; i < end[node] && tree.isLeaf(node); i++) {
+        places[count++] = node * width + outcomes[i];
+      }
+    }
+    return new RankedBits(places, count, tree.nodes() * width);
   }
 
   private void merge(int node, int a, int b) {
     int most = entries + end[a] - first[a] + end[b] - first[b];
-    if (most > outcomes.length) {
+    if (most >= before.length) {
       outcomes = Arrays.copyOf(outcomes, most + most / 2);
-      upTo = Arrays.copyOf(upTo, outcomes.length);
+      before = Arrays.copyOf(before, outcomes.length + 1);
     }
     first[node] = entries;
-    for (int i = first[a], j = first[b], total = 0; i < end[a] || j < end[b]; entries++) {
+    for (int i = first[a], j = first[b]; i < end[a] || j < end[b]; entries++) {
       int next =
           Math.min(
               i < end[a] ? outcomes[i] : Integer.MAX_VALUE,
               j < end[b] ? outcomes[j] : Integer.MAX_VALUE);
-      total += i < end[a] && outcomes[i] == next ? count(a, i++) : 0;
-      total += j < end[b] && outcomes[j] == next ? count(b, j++) : 0;
+      int rows = i < end[a] && outcomes[i] == next ? count(i++) : 0;
+      rows += j < end[b] && outcomes[j] == next ? count(j++) : 0;
       outcomes[entries] = next;
-      upTo[entries] = total;
+      before[entries + 1] = before[entries] + rows;
     }
     end[node] = entries;
   }

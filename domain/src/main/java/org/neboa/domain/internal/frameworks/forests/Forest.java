@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.frameworks.tabular.columns.Partition;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.MixtureWeights;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -36,7 +37,7 @@ final class Forest {
   /** A part with less weight is dropped, which saves time. */
   private static final double LEAST_WEIGHT = 0.015;
 
-  private final Partition bins;
+  final Partition bins;
   private final int outcomes;
   final CountedTree[] trees;
 
@@ -45,9 +46,13 @@ final class Forest {
 
   private final CategoricalSampler ofWeights;
 
-  /** By level or width, and then by tree. */
-  private final int[][][] ancestors;
+  /** By level, tree and node. Most forests put no weight on any level but the leaves. */
+  private final Lazy<int[][][]> ancestors = new Lazy<>(this::findAncestors);
 
+  /** By tree and leaf, whether its rows belong to a small group that stands apart. */
+  private final Lazy<boolean[][]> rare = new Lazy<>(this::findRare);
+
+  /** By width, and then by tree. */
   private final Blocks[][] blocks;
 
   /** Outcomes past the bins are equations. */
@@ -57,9 +62,8 @@ final class Forest {
     this.trees = trees;
     this.weights = weights;
     this.ofWeights = new CategoricalSampler(weights);
-    this.ancestors = new int[LEVELS.length][trees.length][];
-    for (int level : Vectors.range(LEVELS.length)) {
-      Arrays.setAll(ancestors[level], t -> trees[t].ancestors(LEVELS[level], BARRIERS[level]));
+    if (Arrays.stream(weights, WIDTHS.length, PARTS).anyMatch(weight -> weight > 0)) {
+      Arrays.stream(trees).forEach(CountedTree::countInnerNodes);
     }
     this.blocks = new Blocks[bins.isOrdered() ? WIDTHS.length : 1][trees.length];
     Arrays.fill(blocks[0], new Blocks(bins, outcomes, 0, 0));
@@ -80,8 +84,10 @@ final class Forest {
     Forest even = new Forest(bins, outcomes, trees, Vectors.filled(PARTS + 1, 1));
     double[][] likelihoods = new double[PARTS + 1][rows.length];
     for (int part = 0; part <= PARTS; part++) {
-      for (int i = 0; i < rows.length && even.has(part); i++) {
-        likelihoods[part][i] = even.probability(part, leaves, rows[i], outcomeOfRow[rows[i]]);
+      if (even.has(part)) {
+        double[] all = new double[outcomeOfRow.length];
+        even.add(part, 1, leaves, withoutBlanks(outcomeOfRow), all);
+        likelihoods[part] = Vectors.at(all, rows);
       }
     }
     double[] prior = Vectors.of(PARTS + 1, part -> even.prior(part, rows.length));
@@ -142,25 +148,33 @@ final class Forest {
     }
   }
 
-  double probability(Leaves leaves, int row, int outcome) {
-    double sum = 0;
-    for (int part = 0; part <= PARTS; part++) {
-      sum += weights[part] == 0 ? 0 : weights[part] * probability(part, leaves, row, outcome);
+  /** Each row's probability of its own outcome. Any number may stand for that of a blank. */
+  double[] probabilities(Leaves leaves, int[] orBlanks) {
+    int[] outcomeOfRow = withoutBlanks(orBlanks);
+    double[] sums = new double[outcomeOfRow.length];
+    for (int part = 0; part <= PARTS && sums.length > 0; part++) {
+      if (weights[part] > 0) {
+        add(part, weights[part], leaves, outcomeOfRow, sums);
+      }
     }
-    return sum;
+    return sums;
   }
 
-  /** The share of the trees in which a row belongs to a small group that stands apart. */
-  double rarity(Leaves leaves, int row) {
-    int[][] coarsest = ancestors[LEVELS.length - 1];
-    int rare = 0;
+  /** The share of the trees in which each row belongs to a small group that stands apart. */
+  double[] rarities(Leaves leaves) {
+    double[] shares = new double[leaves.rows];
     for (int t = 0; t < trees.length; t++) {
-      rare += trees[t].isRare(coarsest[t][leaves.of(t)[row]]) ? 1 : 0;
+      boolean[] isRare = rare.get()[t];
+      int[] own = leaves.of(t);
+      for (int r = 0; r < shares.length; r++) {
+        shares[r] += isRare[own[r]] ? 1.0 / trees.length : 0;
+      }
     }
-    return (double) rare / trees.length;
+    return shares;
   }
 
-  double[] probabilities(Leaves leaves, int row) {
+  /** One row's probability of each outcome. */
+  double[] distribution(Leaves leaves, int row) {
     double[] sums = new double[outcomes];
     for (int bin = 0; bin < bins.count(); bin++) {
       sums[bin] = weights[PARTS] * bins.mass(bin);
@@ -174,7 +188,7 @@ final class Forest {
           double weight = weights[level * WIDTHS.length + b] / trees.length;
           if (weight > 0) {
             trees[t].addShares(
-                ancestors[level][t][leaves.of(t)[row]], weight, own.from, b == 0 ? sums : ofBlock);
+                node(level, t, leaves.of(t)[row]), weight, own.from, b == 0 ? sums : ofBlock);
             used = true;
           }
         }
@@ -197,7 +211,7 @@ final class Forest {
     // The whole part picks a tree, and the fraction a row of its node.
     double u = uniforms.getAsDouble() * trees.length;
     int t = (int) u;
-    int outcome = trees[t].draw(ancestors[part / WIDTHS.length][t][leaves.ofOne(t, row)], u - t);
+    int outcome = trees[t].draw(node(part / WIDTHS.length, t, leaves.ofOne(t, row)), u - t);
     Blocks own = blocks[part % WIDTHS.length][t];
     if (own.to[outcome] - own.from[outcome] == 1) {
       return outcome;
@@ -218,20 +232,55 @@ final class Forest {
     return !has(part) ? 0 : part < WIDTHS.length ? ofLeaves : 0.1;
   }
 
+  private static int[] withoutBlanks(int[] outcomes) {
+    return Vectors.ints(outcomes.length, r -> Math.max(0, outcomes[r]));
+  }
+
+  private int node(int level, int tree, int leaf) {
+    return level == 0 ? leaf : ancestors.get()[level][tree][leaf];
+  }
+
+  private int[][][] findAncestors() {
+    int[][][] found = new int[LEVELS.length][trees.length][];
+    for (int level : Vectors.range(LEVELS.length)) {
+      Arrays.setAll(found[level], t -> trees[t].ancestors(LEVELS[level], BARRIERS[level]));
+    }
+    return found;
+  }
+
+  private boolean[][] findRare() {
+    boolean[][] found = new boolean[trees.length][];
+    for (int t = 0; t < trees.length; t++) {
+      found[t] = new boolean[trees[t].tree.nodes()];
+      for (int node = 0; node < found[t].length; node++) {
+        found[t][node] = trees[t].isRare(node(LEVELS.length - 1, t, node));
+      }
+    }
+    return found;
+  }
+
   private boolean has(int part) {
     return part == PARTS || part % WIDTHS.length < blocks.length;
   }
 
-  private double probability(int part, Leaves leaves, int row, int outcome) {
-    if (part == PARTS) {
-      return outcome < bins.count() ? bins.mass(outcome) : 0;
+  /** Adds one part's probability of each row's outcome, times a weight. */
+  private void add(int part, double weight, Leaves leaves, int[] outcomeOfRow, double[] sums) {
+    int level = part / WIDTHS.length;
+    for (int r = 0; part == PARTS && r < sums.length; r++) {
+      int outcome = outcomeOfRow[r];
+      sums[r] += outcome < bins.count() ? weight * bins.mass(outcome) : 0;
     }
-    double sum = 0;
-    for (int t = 0; t < trees.length; t++) {
-      Blocks own = blocks[part % WIDTHS.length][t];
-      int node = ancestors[part / WIDTHS.length][t][leaves.of(t)[row]];
-      sum += trees[t].share(node, own.from[outcome], own.to[outcome]) * own.shares[outcome];
+    for (int t = 0; part < PARTS && t < trees.length; t++) {
+      int[] own = leaves.of(t);
+      int[] above = level == 0 ? own : ancestors.get()[level][t];
+      int[] nodes = level == 0 ? own : Vectors.ints(own.length, r -> above[own[r]]);
+      trees[t].addShares(
+          nodes,
+          level == 0,
+          outcomeOfRow,
+          blocks[part % WIDTHS.length][t],
+          weight / trees.length,
+          sums);
     }
-    return sum / trees.length;
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
 import org.neboa.api.Settings;
@@ -22,6 +21,7 @@ import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.TableCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.training.Jobs;
 
@@ -88,7 +88,8 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
     private final BitSet guessed = new BitSet();
     private final int[] variables = sources.codec.variablesOf(sources.codec.ownOrder);
     private int passed;
-    private IntToDoubleFunction rarity = row -> 0;
+    private Lazy<double[]> rarity = new Lazy<>(() -> new double[0]);
+    private double[] expected = {};
 
     private Walk(Sources.Cells cells) {
       this.cells = cells;
@@ -100,11 +101,18 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
     }
 
     @Override
+    public void expect(double[] values) {
+      expected = values;
+    }
+
+    @Override
     public IntFunction<Variable.Conditional> predict(int variable) {
       for (int place = Ints.indexOf(variables, variable); passed < place; passed++) {
         guess(variables[passed]);
       }
-      return given(variable);
+      IntFunction<Variable.Conditional> p = given(variable, expected);
+      expected = new double[0];
+      return p;
     }
 
     /**
@@ -116,20 +124,20 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
       if (guessed.get(row)) {
         return 0;
       }
-      return usual >= NEARLY_ALL ? usual : usual + (NEARLY_ALL - usual) * rarity.applyAsDouble(row);
+      return usual >= NEARLY_ALL ? usual : usual + (NEARLY_ALL - usual) * rarity.get()[row];
     }
 
-    private IntFunction<Variable.Conditional> given(int variable) {
-      Forest.Leaves own = forests.get(variable).leaves(cells);
-      rarity = row -> forests.get(variable).forest().rarity(own, row);
-      return r -> forests.get(variable).conditional(own, r, cells.rows[r]);
+    private IntFunction<Variable.Conditional> given(int variable, double[] asked) {
+      VariableForest forest = forests.get(variable);
+      Forest.Leaves own = forest.leaves(cells);
+      rarity = new Lazy<>(() -> forest.forest().rarities(own));
+      return forest.conditionals(own, cells.rows, asked);
     }
 
     private void guess(int variable) {
-      int[] missing =
-          IntStream.range(0, cells.count).filter(r -> cells.isMissing(variable, r)).toArray();
+      int[] missing = cells.missing(variable);
       if (missing.length > 0) {
-        IntFunction<Variable.Conditional> p = given(variable);
+        IntFunction<Variable.Conditional> p = given(variable, new double[0]);
         double[] values = Vectors.filled(cells.count, Double.NaN);
         for (int r : missing) {
           values[r] = p.apply(r).typical();

@@ -2,7 +2,6 @@ package org.neboa.domain.internal.frameworks.forests;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -118,11 +117,12 @@ public final class Sources {
       if (own == null) {
         ColumnCodec column = columnOf(source);
         own =
-            binned(
-                source,
-                source < values.length
-                    ? r -> values[source][r]
-                    : r -> column.rounding().index(rows[r][column.column()]));
+            partitions
+                .get(source)
+                .binsOf(
+                    source < values.length
+                        ? values[source]
+                        : indices(source, row -> row[column.column()]));
         bins[source] = own;
       }
       return own;
@@ -139,24 +139,21 @@ public final class Sources {
 
     /** The feature that a source would have if each row's cell were some number. */
     byte[] featureOf(int source, ToDoubleFunction<double[]> cell) {
-      Rounding rounding = columnOf(source).rounding();
       return Sources.feature(
-          partitions.get(source), binned(source, r -> rounding.index(cell.applyAsDouble(rows[r]))));
+          partitions.get(source), partitions.get(source).binsOf(indices(source, cell)));
     }
 
-    /** Whether a row's variable is neither given nor known to be blank. */
-    boolean isMissing(int variable, int row) {
+    /** The rows in which a variable is neither given nor known to be blank. */
+    int[] missing(int variable) {
       int indicator = codec.indicator(columns[variable]);
-      return Double.isNaN(values[variable][row]) && (indicator < 0 || rows[row][indicator] != 1);
+      double[] own = values[variable];
+      return Vectors.where(
+          count, r -> Double.isNaN(own[r]) && (indicator < 0 || rows[r][indicator] != 1));
     }
 
-    private int[] binned(int source, IntToDoubleFunction value) {
-      Partition partition = partitions.get(source);
-      int[] binned = new int[count];
-      for (int r = 0; r < count; r++) {
-        binned[r] = partition.binOf(value.applyAsDouble(r));
-      }
-      return binned;
+    private double[] indices(int source, ToDoubleFunction<double[]> cell) {
+      Rounding rounding = columnOf(source).rounding();
+      return Vectors.of(count, r -> rounding.index(cell.applyAsDouble(rows[r])));
     }
   }
 }

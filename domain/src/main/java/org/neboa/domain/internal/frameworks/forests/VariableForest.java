@@ -6,11 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.DoubleSupplier;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -22,8 +20,6 @@ import org.neboa.domain.internal.frameworks.tabular.columns.Partition;
 import org.neboa.domain.internal.frameworks.tabular.columns.Uniform;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
-import org.neboa.domain.internal.math.CategoricalSampler;
-import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.trees.Bins;
 import org.neboa.domain.internal.trees.BoostedTrees;
@@ -156,7 +152,8 @@ public record VariableForest(
               bag,
               Vectors.range(sources.length == 0 ? 0 : all.length),
               randomness.branch(t));
-      trees[t] = CountedTree.of(tree, tree.leaves(all, cells.count), outcomes, train);
+      trees[t] =
+          CountedTree.of(tree, target.outcomes(), tree.leaves(all, cells.count), outcomes, train);
     }
     Forest.Leaves leaves = new Forest.Leaves(trees, all, cells.count);
     Forest forest =
@@ -188,46 +185,40 @@ public record VariableForest(
     return new Forest.Leaves(forest.trees, all, cells.count);
   }
 
+  /**
+   * Each row's distribution. The masses of the {@code asked} values, if there are any, are found
+   * for all the rows at once.
+   */
+  IntFunction<Variable.Conditional> conditionals(
+      Forest.Leaves leaves, double[][] rows, double[] asked) {
+    List<double[]> ofEquations =
+        Vectors.list(
+            target.equations.size(),
+            e ->
+                forest.probabilities(
+                    leaves, Vectors.ints(rows.length, r -> target.bins.count() + e)));
+    int[] bins = target.bins.binsOf(asked);
+    double[] ofAsked = forest.probabilities(leaves, bins);
+    return r ->
+        conditional(
+            new BinOdds(forest, leaves, r, ofEquations, bins, ofAsked), ofEquations, r, rows[r]);
+  }
+
   /** An equation that gives no value in this row leaves its probability to the others. */
-  Variable.Conditional conditional(Forest.Leaves leaves, int r, double[] row) {
-    int count = target.bins.count();
-    double[] ofEquations = new double[target.equations.size()];
-    double total = 1;
-    for (int e = 0; e < ofEquations.length; e++) {
-      ofEquations[e] = forest.probability(leaves, r, count + e);
-      total -= ofEquations[e];
-    }
+  private Variable.Conditional conditional(
+      BinOdds odds, List<double[]> ofEquations, int r, double[] row) {
+    double total = odds.total;
     Variable.Conditional p =
-        target
-            .sources
-            .codec
-            .variables
-            .get(target.variable)
-            .given(target.bins, odds(leaves, r, total));
-    for (int e = 0; e < ofEquations.length; e++) {
+        target.sources.codec.variables.get(target.variable).given(target.bins, odds);
+    for (int e = 0; e < ofEquations.size(); e++) {
       Optional<Uniform> solutions =
           target.column.solutions(target.equations.get(e).values(row), row);
       if (solutions.isPresent()) {
-        total += ofEquations[e];
-        p = new Mixture(p, solutions.get(), ofEquations[e] / total);
+        total += ofEquations.get(e)[r];
+        p = new Mixture(p, solutions.get(), ofEquations.get(e)[r] / total);
       }
     }
     return p;
-  }
-
-  /** The odds of the bins, which have this much of the probability. */
-  private Partition.Odds odds(Forest.Leaves leaves, int row, double total) {
-    int count = target.bins.count();
-    Lazy<double[]> once = new Lazy<>(() -> forest.probabilities(leaves, row));
-    Supplier<double[]> ofBins = () -> Vectors.of(count, bin -> once.get()[bin] / total);
-    ToIntFunction<DoubleSupplier> draw =
-        uniforms -> {
-          int outcome = forest.draw(leaves, row, uniforms);
-          return outcome < count
-              ? outcome
-              : new CategoricalSampler(ofBins.get()).pick(uniforms.getAsDouble());
-        };
-    return new Partition.Odds(bin -> forest.probability(leaves, row, bin) / total, ofBins, draw);
   }
 
   /** A number's normal score, or a bit. More labels get two random numbers each. */

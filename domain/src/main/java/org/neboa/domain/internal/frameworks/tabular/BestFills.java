@@ -15,8 +15,8 @@ public final class BestFills {
 
   /** Whether an extended row's cell is to be filled. */
   public static boolean isOpen(TableCodec codec, double[] row, int column) {
-    int indicator = codec.indicator(column);
-    return Double.isNaN(row[column]) && (indicator < 0 || row[indicator] != 1);
+    return Double.isNaN(row[column])
+        && (codec.indicator(column) < 0 || row[codec.indicator(column)] != 1);
   }
 
   /**

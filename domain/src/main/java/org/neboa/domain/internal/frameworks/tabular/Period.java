@@ -12,6 +12,9 @@ record Period(double first, double last) {
 
   /** The values of the next field that some allowed integer of this period has. */
   Allowed valuesOf(CalendarField field, Allowed integers) {
+    if (integers.isAny() && Double.isInfinite(first)) {
+      return integers;
+    }
     double from = Math.max(first, integers.low());
     double to = Math.min(last, integers.high());
     return from > to

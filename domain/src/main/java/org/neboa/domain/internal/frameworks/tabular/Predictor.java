@@ -25,6 +25,9 @@ public interface Predictor {
     /** A variable's distribution in each row, given all that has been observed. */
     IntFunction<Variable.Conditional> predict(int variable);
 
+    /** Says whose masses the next prediction will be asked for, so that it can find all at once. */
+    default void expect(double[] values) {}
+
     /**
      * Another batch, which knows all that this one has observed but some variables. It is empty if
      * the predictor cannot forget.

@@ -59,8 +59,10 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     double[][] terms = terms(rows, order, given, Scorer::logMass);
     double[] sums = new double[rows.length];
     for (int column : order) {
+      ColumnCodec own = codec.columns.get(column);
+      double logJacobian = own.rounding().logJacobian();
       for (int r = 0; column < given && r < rows.length; r++) {
-        sums[r] += terms[column][r] + logUnits(codec.columns.get(column), rows[r]);
+        sums[r] += terms[column][r] + logUnits(own, rows[r], logJacobian);
       }
     }
     return sums;
@@ -115,14 +117,16 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
   /** The sum of a term over a column's variables, in each row. The network then knows it. */
   private double[] visit(
       ColumnCodec column, double[][] rows, double[][] seen, Predictor.Batch network, Term term) {
-    double[] steps = Arrays.stream(rows).mapToDouble(column::encode).toArray();
+    double[] steps = column.encode(rows);
     double[] terms = new double[rows.length];
     Period[] periods = Collections.nCopies(rows.length, Period.ALL).toArray(Period[]::new);
     boolean[] broken = new boolean[rows.length];
     for (int i = 0; i < column.fields().size(); i++) {
       CalendarField field = column.fields().get(i);
+      boolean isLast = i == column.fields().size() - 1;
       int variable = codec.firstVariable(column.column()) + i;
-      double[] values = Arrays.stream(steps).map(field::of).toArray();
+      double[] values = field.of(steps);
+      network.expect(values);
       IntFunction<Variable.Conditional> predicted = network.predict(variable);
       for (int r = 0; r < rows.length; r++) {
         if (!Double.isNaN(values[r])) {
@@ -135,7 +139,7 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
           }
           terms[r] += term.of(p, possible, ruled, values[r]);
           broken[r] |= !ruled.contains(values[r]);
-          periods[r] = periods[r].within(field, values[r]);
+          periods[r] = isLast ? periods[r] : periods[r].within(field, values[r]);
         }
       }
       network.observe(variable, values);
@@ -144,18 +148,16 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
   }
 
   /** Turns a cell's probability into a density. A cell whose offset is blank is scored alone. */
-  private static double logUnits(ColumnCodec column, double[] row) {
+  private static double logUnits(ColumnCodec column, double[] row, double logJacobian) {
     double cell = row[column.column()];
     return Double.isNaN(cell)
         ? 0
-        : Double.isNaN(column.encode(row))
-            ? column.logDensityAlone(cell)
-            : column.rounding().logJacobian();
+        : Double.isNaN(column.offset().sum(row)) ? column.logDensityAlone(cell) : logJacobian;
   }
 
   private static double logMass(
       Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
-    return ruled.equals(Allowed.ANY)
+    return ruled.isAny()
         ? Math.min(0, p.logMass(value))
         : restricted(p, p::logMass, possible, ruled).applyAsDouble(value);
   }
@@ -166,7 +168,7 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
    */
   private static double surprise(
       Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
-    if (ruled.equals(Allowed.ANY)) {
+    if (ruled.isAny()) {
       double own = p.logMassNear(value);
       return p.highestLogMassNear(own) - own;
     }
@@ -181,7 +183,7 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
 
   private static DoubleUnaryOperator restricted(
       Variable.Conditional p, DoubleUnaryOperator logMass, Allowed possible, Allowed ruled) {
-    double logPossible = possible.equals(Allowed.ANY) ? 0 : Math.log(p.mass(possible));
+    double logPossible = possible.isAny() ? 0 : Math.log(p.mass(possible));
     double logRuled =
         ruled.equals(possible)
             ? logPossible

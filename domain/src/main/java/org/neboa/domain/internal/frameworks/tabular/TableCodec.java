@@ -66,6 +66,7 @@ public final class TableCodec {
   private final int[] withBlanks;
   private final int[] firstVariable;
   private final List<List<Rule>> rulesOf;
+  private final List<List<ColumnCodec>> totalsOf;
 
   TableCodec(
       Schema schema,
@@ -91,6 +92,10 @@ public final class TableCodec {
         Vectors.list(
             columns.size(),
             i -> rules.stream().filter(rule -> rule.columns().contains(i)).toList());
+    this.totalsOf =
+        Vectors.list(
+            columns.size(),
+            i -> columns.stream().filter(total -> total.offset().sign(i) != 0).toList());
     this.ownOrder = order(wished);
   }
 
@@ -210,17 +215,17 @@ public final class TableCodec {
   /** Gives an observer every known variable of some extended rows. */
   public void observe(double[][] rows, BiConsumer<Integer, double[]> observer) {
     for (ColumnCodec column : columns) {
-      double[] steps = Vectors.of(rows.length, r -> column.encode(rows[r]));
+      double[] steps = column.encode(rows);
       int variable = firstVariable[column.column()];
       for (CalendarField field : column.fields()) {
-        observer.accept(variable++, Vectors.of(rows.length, r -> field.of(steps[r])));
+        observer.accept(variable++, field.of(steps));
       }
     }
   }
 
   /** The columns that are measured from this one. */
   public List<ColumnCodec> totalsOf(int column) {
-    return columns.stream().filter(total -> total.offset().sign(column) != 0).toList();
+    return totalsOf.get(column);
   }
 
   /**

@@ -10,12 +10,14 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
+import org.neboa.api.Column;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.conditioning.WeightedValues;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** A user's rows as a codec's extended rows, and their densities whatever is blank in them. */
@@ -72,8 +74,8 @@ public final class TableRows {
 
   /** For predicting a column. The other blanks are evidence, unless they are drawn with it. */
   public double[][] toPredict(Table given, int column, int[] drawn) {
-    double[][] rows =
-        extended(RowGroups.withColumnSet(aligned(given), column, Double.NaN), i -> true);
+    double[][] rows = extended(aligned(given), i -> true);
+    Arrays.stream(rows).forEach(row -> row[column] = Double.NaN);
     for (int indicator : Arrays.stream(drawn).map(codec::indicator).filter(i -> i >= 0).toArray()) {
       Arrays.stream(rows).forEach(row -> row[indicator] = 0);
     }
@@ -157,15 +159,14 @@ public final class TableRows {
   /** Every unseen label of a column becomes the index after its last label. */
   private double[][] extended(Table rows, IntPredicate staysBlank) {
     double[][] extended = new double[rows.rows()][];
+    int[] states = codec.schema.columns().stream().mapToInt(Column::states).toArray();
+    IntPredicate isEvidence = staysBlank.and(this::expectsBlanks);
     for (int r = 0; r < extended.length; r++) {
       double[] row = rows.row(r);
-      Arrays.setAll(
-          row,
-          i ->
-              codec.schema.columns().get(i).hasStates()
-                  ? Math.min(row[i], codec.schema.columns().get(i).states())
-                  : huge.clamped(i, row[i]));
-      extended[r] = codec.extended(row, staysBlank.and(this::expectsBlanks));
+      for (int i = 0; i < row.length; i++) {
+        row[i] = states[i] > 0 ? Vectors.clamp(row[i], 0, states[i]) : huge.clamped(i, row[i]);
+      }
+      extended[r] = codec.extended(row, isEvidence);
     }
     return extended;
   }

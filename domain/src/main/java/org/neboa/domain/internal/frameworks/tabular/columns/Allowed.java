@@ -21,6 +21,9 @@ public record Allowed(double low, double high, Optional<DoublePredicate> test) {
   }
 
   public Allowed and(Allowed other) {
+    if (isAny() || other.isAny()) {
+      return isAny() ? other : this;
+    }
     return new Allowed(
         Math.max(low, other.low),
         Math.min(high, other.high),
@@ -33,6 +36,10 @@ public record Allowed(double low, double high, Optional<DoublePredicate> test) {
 
   public boolean passes(double value) {
     return test.isEmpty() || test.get().test(value);
+  }
+
+  public boolean isAny() {
+    return low == Double.NEGATIVE_INFINITY && high == Double.POSITIVE_INFINITY && test.isEmpty();
   }
 
   public boolean isOneValue() {

@@ -19,7 +19,7 @@ record BinnedConditional(NumberVariable variable, Partition bins, Partition.Odds
     }
     int bin = bins.binOf(k);
     double within = isOneValue(bin) ? 1 : variable.marginal.mass(k) / bins.mass(bin);
-    return Math.log(variable.inside() * odds.ofOne().applyAsDouble(bin) * within);
+    return Math.log(variable.inside() * odds.of(bin) * within);
   }
 
   @Override
@@ -49,7 +49,7 @@ record BinnedConditional(NumberVariable variable, Partition bins, Partition.Odds
   @Override
   public double draw(Allowed values, DoubleSupplier uniforms) {
     for (int tries = 0; tries < FREE_TRIES; tries++) {
-      int bin = odds.draw().applyAsInt(uniforms);
+      int bin = odds.draw(uniforms);
       double k = isOneValue(bin) ? bins.starts[bin] : at(bin, Allowed.ANY, uniforms.getAsDouble());
       if (k >= values.low() && k <= values.high()) {
         return k;
@@ -65,7 +65,7 @@ record BinnedConditional(NumberVariable variable, Partition bins, Partition.Odds
   public DoubleStream modes() {
     return DoubleStream.concat(
         Arrays.stream(variable.frequent),
-        DoubleStream.of(at(Vectors.argmax(odds.ofAll().get()), Allowed.ANY, 0.5)));
+        DoubleStream.of(at(Vectors.argmax(odds.all()), Allowed.ANY, 0.5)));
   }
 
   private boolean isOneValue(int bin) {
@@ -74,7 +74,7 @@ record BinnedConditional(NumberVariable variable, Partition bins, Partition.Odds
 
   /** The mass that each bin has among some values. */
   private double[] masses(Allowed values) {
-    double[] masses = odds.ofAll().get();
+    double[] masses = odds.all();
     for (int bin = 0; bin < masses.length; bin++) {
       if (bins.starts[bin] > values.high() || bins.starts[bin + 1] <= values.low()) {
         masses[bin] = 0;

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -63,6 +64,11 @@ public record CalendarField(Unit unit, double ticksPerDay) {
       case DAY_OF_MONTH -> day - TimeFormat.firstDayOf((long) month(day));
       case TIME_OF_DAY -> time - day * ticksPerDay;
     };
+  }
+
+  /** The same at many times. The array is returned as it is if the time is not split. */
+  public double[] of(double[] times) {
+    return unit == Unit.WHOLE ? times : Arrays.stream(times).map(this::of).toArray();
   }
 
   /**

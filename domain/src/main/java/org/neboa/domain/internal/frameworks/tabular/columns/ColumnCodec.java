@@ -168,6 +168,15 @@ public record ColumnCodec(
     return rounding.index(row[column]) - rounding.index(offset.sum(row));
   }
 
+  public double[] encode(double[][] rows) {
+    double[] steps = new double[rows.length];
+    boolean isLabel = isLabel();
+    for (int r = 0; r < rows.length; r++) {
+      steps[r] = isLabel ? rows[r][column] : encode(rows[r]);
+    }
+    return steps;
+  }
+
   /** The cell that {@link #encode} would turn into this many steps. */
   public double decode(double steps, double[] row) {
     return decoder(row).applyAsDouble(steps);
@@ -187,7 +196,7 @@ public record ColumnCodec(
 
   /** Some values of the cell, in the terms of {@link #encode}. Only a label's test carries over. */
   public Allowed encode(Allowed values, double[] row) {
-    if (isLabel() || values.equals(Allowed.ANY)) {
+    if (isLabel() || values.isAny()) {
       return values;
     }
     double shift = rounding.index(offset.sum(row));

@@ -2,10 +2,10 @@ package org.neboa.domain.internal.frameworks.tabular.columns;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
+import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
@@ -104,9 +104,9 @@ final class LabelVariable implements Variable {
 
   /** An unseen label reads as a rare one or, if there are none, as unknown. */
   @Override
-  public void writeInputs(double label, double[] inputs, int at) {
+  public void writeInputs(double label, Array.Builder inputs, int at) {
     if (inRange(label) || rare.length > 0) {
-      inputs[at + tokenOfLabel[inRange(label) ? (int) label : rare[0]]] = 1;
+      inputs.set(at + tokenOfLabel[inRange(label) ? (int) label : rare[0]], 1);
     }
   }
 
@@ -120,14 +120,30 @@ final class LabelVariable implements Variable {
   @Override
   public Conditional given(double[] outputs) {
     double[] ofToken = Variable.softmax(outputs, 0, tokens());
-    IntToDoubleFunction probability = label -> ofToken[tokenOfLabel[label]] * shareOfToken(label);
-    ToIntFunction<DoubleSupplier> draw =
-        uniforms -> {
-          int token = new CategoricalSampler(ofToken).pick(uniforms.getAsDouble());
-          return token < common.length ? common[token] : rare[ofRare.pick(uniforms.getAsDouble())];
-        };
     return new Given(
-        new Partition.Odds(probability, () -> Vectors.of(labels(), probability), draw));
+        new Partition.Odds() {
+          @Override
+          public double of(int label) {
+            return ofToken[tokenOfLabel[label]] * shareOfToken(label);
+          }
+
+          @Override
+          public double[] all() {
+            double[] odds = new double[labels()];
+            for (int label = 0; label < odds.length; label++) {
+              odds[label] = of(label);
+            }
+            return odds;
+          }
+
+          @Override
+          public int draw(DoubleSupplier uniforms) {
+            int token = new CategoricalSampler(ofToken).pick(uniforms.getAsDouble());
+            return token < common.length
+                ? common[token]
+                : rare[ofRare.pick(uniforms.getAsDouble())];
+          }
+        });
   }
 
   @Override
@@ -164,10 +180,7 @@ final class LabelVariable implements Variable {
 
     @Override
     public double logMass(double label) {
-      return Math.log(
-          inRange(label)
-              ? (1 - unseen) * odds.ofOne().applyAsDouble((int) label)
-              : unseen / sharing);
+      return Math.log(inRange(label) ? (1 - unseen) * odds.of((int) label) : unseen / sharing);
     }
 
     @Override
@@ -177,18 +190,20 @@ final class LabelVariable implements Variable {
 
     @Override
     public double share(Allowed labels) {
-      return Arrays.stream(among(labels)).sum();
+      return StatUtils.sum(among(labels));
     }
 
     @Override
     public void forEachPoint(Allowed labels, PointVisitor visitor) {
       double[] weights = among(labels);
-      IntStream.range(0, weights.length).forEach(label -> visitor.visit(label, weights[label]));
+      for (int label = 0; label < weights.length; label++) {
+        visitor.visit(label, weights[label]);
+      }
     }
 
     @Override
     public double draw(Allowed labels, DoubleSupplier uniforms) {
-      int free = odds.draw().applyAsInt(uniforms);
+      int free = odds.draw(uniforms);
       if (labels.contains(free)) {
         return free;
       }
@@ -198,12 +213,19 @@ final class LabelVariable implements Variable {
 
     @Override
     public DoubleStream modes() {
-      return DoubleStream.of(Vectors.argmax(odds.ofAll().get()));
+      return DoubleStream.of(Vectors.argmax(odds.all()));
+    }
+
+    @Override
+    public double highestLogMassNear(double atLeast) {
+      return Math.max(atLeast, logMass(Vectors.argmax(odds.all())));
     }
 
     private double[] among(Allowed labels) {
-      double[] weights = odds.ofAll().get();
-      Arrays.setAll(weights, label -> labels.contains(label) ? weights[label] : 0);
+      double[] weights = odds.all();
+      for (int label = 0; label < weights.length && !labels.isAny(); label++) {
+        weights[label] = labels.contains(label) ? weights[label] : 0;
+      }
       return weights;
     }
   }

@@ -3,8 +3,6 @@ package org.neboa.domain.internal.frameworks.tabular.columns;
 import java.util.Arrays;
 import org.hipparchus.special.Erf;
 import org.jspecify.annotations.Nullable;
-import org.neboa.domain.internal.math.Lazy;
-import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Warps a column of integers so that it is standard normal by itself. Each integer becomes the
@@ -35,26 +33,21 @@ public final class NormalScores {
       double quantile,
       double middle) {}
 
-  /** Scores are tabulated this far to each side, with this many steps to a unit. */
-  private static final int REACH = 6;
-
-  private static final int STEPS = 1024;
+  private static final int MOST_KEPT = 1 << 15;
 
   private final Marginal marginal;
-
-  private final Lazy<double[]> tabulated =
-      new Lazy<>(
-          () -> Vectors.of(2 * REACH * STEPS + 1, i -> integerAt((double) i / STEPS - REACH)));
 
   /**
    * Integers repeat, so recent ones' cells are kept. Threads may race, since cells never change.
    */
-  private final @Nullable Cell[] recent = new Cell[1024];
+  private final @Nullable Cell[] recent;
 
   private final double[] quantiles = new double[INDEXED_QUANTILES + 1];
 
   public NormalScores(Marginal marginal) {
     this.marginal = marginal;
+    int integers = (int) Math.min(MOST_KEPT, marginal.high() - marginal.low() + 1);
+    this.recent = new Cell[Integer.highestOneBit(Math.max(1, 2 * integers - 1))];
     Arrays.setAll(
         quantiles,
         i -> marginal.integerAt((double) i / INDEXED_QUANTILES, marginal.low(), marginal.high()));
@@ -92,12 +85,6 @@ public final class NormalScores {
   /** The score at which the interval of k starts. */
   public double start(double k) {
     return k <= marginal.low() || k > marginal.high() ? start(k, 0) : cell(k).low;
-  }
-
-  /** As {@link #integerAt}, for the nearest of some tabulated scores, which is far quicker. */
-  public double integerNear(double z) {
-    int at = (int) Math.round((Math.max(-REACH, Math.min(REACH, z)) + REACH) * STEPS);
-    return tabulated.get()[at];
   }
 
   /** The integer whose interval holds a score. */

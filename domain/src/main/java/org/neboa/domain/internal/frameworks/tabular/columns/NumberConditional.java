@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
@@ -23,6 +24,8 @@ final class NumberConditional implements NumberVariable.Distribution {
   /** A smaller sum of masses may have lost terms, and is worked out again in logs. */
   private static final double TINY = 1e-200;
 
+  private static final double LEAST_SCALE = Math.exp(NumberVariable.LOG_FLOOR);
+
   private final NumberVariable variable;
   private final double[] ofToken;
   private final double[] weights;
@@ -40,7 +43,7 @@ final class NumberConditional implements NumberVariable.Distribution {
     for (int c = 0; c < K; c++) {
       weights[c] *= ofToken[tokens - 1];
       scales[c] =
-          Math.exp(NumberVariable.LOG_FLOOR)
+          LEAST_SCALE
               + Math.exp(Math.min(NumberVariable.LARGEST_LOG_SCALE, outputs[tokens + 2 * K + c]));
     }
   }
@@ -51,7 +54,7 @@ final class NumberConditional implements NumberVariable.Distribution {
       return variable.logTail(k);
     }
     NormalScores.Cell cell = variable.cell(k);
-    int token = Arrays.binarySearch(variable.frequent, k);
+    int token = variable.token(k);
     double mass = token < 0 ? 0 : ofToken[token];
     for (int c = 0; c < weights.length; c++) {
       double toHigh = 1 + Math.exp((means[c] - cell.high()) / scales[c]);
@@ -93,7 +96,7 @@ final class NumberConditional implements NumberVariable.Distribution {
       share += ofToken[i];
     }
     for (int c = 0; c < weights.length; c++) {
-      share += weights[c] * Math.max(0, below(to, c) - below(from, c));
+      share += weights[c] * between(from, to, c);
     }
     return share;
   }
@@ -102,26 +105,31 @@ final class NumberConditional implements NumberVariable.Distribution {
   public void forEachPoint(Allowed values, Variable.PointVisitor visitor) {
     Within within = new Within(values);
     double total = Arrays.stream(within.masses).sum();
+    ScoreGrid grid = variable.grid.get();
     int tokens = variable.frequent.length;
-    for (int i = 0; i < tokens; i++) {
-      if (within.masses[i] > 0) {
-        visitor.visit(variable.frequent[i], within.masses[i]);
-      }
-    }
+    int[] places =
+        new int[tokens + (int) (POINTS * Math.sqrt(weights.length)) + weights.length + 1];
+    double[] masses = new double[places.length];
+    System.arraycopy(grid.placeOfFrequent, 0, places, 0, tokens);
+    System.arraycopy(within.masses, 0, masses, 0, tokens);
+    int count = tokens;
+    boolean isWhole = within.to - within.from == 2 * NormalScores.FAR;
     for (int c = 0; c < weights.length && total > 0; c++) {
       double mass = within.masses[tokens + c];
       int points = (int) Math.ceil(POINTS * Math.sqrt(mass / total));
-      double from = below(within.from, c);
-      double step = (below(within.to, c) - from) / points;
-      boolean isWhole = within.to - within.from == 2 * NormalScores.FAR;
-      double[] standard = QUANTILES.get(points);
+      double[] standard = isWhole ? QUANTILES.get(points) : within.quantiles(c, points);
       for (int i = 0; i < points; i++) {
-        double u = from + (i + 0.5) * step;
-        double z = isWhole ? standard[i] : Math.log(u / (1 - u));
-        double k = variable.scores.integerNear(means[c] + scales[c] * z);
-        visitor.visit(Math.max(values.low(), Math.min(values.high(), k)), mass / points);
+        places[count + i] = grid.placeOf(means[c] + scales[c] * standard[i]);
       }
+      Arrays.fill(masses, count, count + points, mass / points);
+      count += points;
     }
+
+    grid.forEach(
+        places,
+        masses,
+        count,
+        (k, mass) -> visitor.visit(Vectors.clamp(k, values.low(), values.high()), mass));
   }
 
   @Override
@@ -144,8 +152,12 @@ final class NumberConditional implements NumberVariable.Distribution {
   @Override
   public double highestLogMassNear(double atLeast) {
     double best = atLeast;
-    for (double mean : means) {
-      best = Math.max(best, logMassNear(variable.scores.integerAt(mean)));
+    double[] tried = new double[means.length];
+    for (int c = 0; c < means.length; c++) {
+      tried[c] = variable.grid.get().integerNear(means[c]);
+      if (Doubles.indexOf(tried, tried[c]) == c) {
+        best = Math.max(best, logMassNear(tried[c]));
+      }
     }
     return highestAmong(0, variable.frequent.length, best);
   }
@@ -169,7 +181,12 @@ final class NumberConditional implements NumberVariable.Distribution {
   @Override
   public DoubleStream modes() {
     return DoubleStream.concat(
-        Arrays.stream(variable.frequent), Arrays.stream(means).map(variable.scores::integerAt));
+        Arrays.stream(variable.frequent),
+        Arrays.stream(means).map(variable.grid.get()::integerNear));
+  }
+
+  private double between(double from, double to, int c) {
+    return from < to ? below(to, c) - below(from, c) : 0;
   }
 
   /** A logistic's distribution function. */
@@ -194,8 +211,20 @@ final class NumberConditional implements NumberVariable.Distribution {
         masses[i] = frequent[i] >= values.low() && frequent[i] <= values.high() ? ofToken[i] : 0;
       }
       for (int c = 0; c < weights.length; c++) {
-        masses[frequent.length + c] = weights[c] * Math.max(0, below(to, c) - below(from, c));
+        masses[frequent.length + c] = weights[c] * between(from, to, c);
       }
+    }
+
+    /** Evenly spaced quantiles of a logistic's part in the interval, on the standard scale. */
+    double[] quantiles(int c, int points) {
+      double first = below(from, c);
+      double step = (below(to, c) - first) / points;
+      double[] standard = new double[points];
+      for (int i = 0; i < points; i++) {
+        double u = first + (i + 0.5) * step;
+        standard[i] = Math.log(u / (1 - u));
+      }
+      return standard;
     }
   }
 }

@@ -5,8 +5,10 @@ import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -55,6 +57,7 @@ public final class NumberVariable implements Variable {
   final Tail under;
   final Tail over;
   final double[] frequent;
+  final Lazy<ScoreGrid> grid;
   public final double mean;
   public final double deviation;
 
@@ -65,6 +68,7 @@ public final class NumberVariable implements Variable {
     this.under = under;
     this.over = over;
     this.frequent = frequent;
+    this.grid = new Lazy<>(() -> new ScoreGrid(scores, frequent));
     this.mean = mean;
     this.deviation = deviation;
   }
@@ -142,8 +146,25 @@ public final class NumberVariable implements Variable {
 
   /** A value outside the range reads as the nearer end. */
   @Override
-  public void writeInputs(double k, double[] inputs, int at) {
-    writeInputs(clamped(k), cell(clamped(k)), inputs, at);
+  public void writeInputs(double value, Array.Builder inputs, int at) {
+    double k = clamped(value);
+    NormalScores.Cell cell = cell(k);
+    int token = token(k);
+    inputs.set(at + (token < 0 ? frequent.length : token), 1);
+    int first = at + tokens();
+    inputs.set(first, cell.middle());
+    inputs.set(first + 1, Vectors.clamp((k - mean) / deviation, -FARTHEST_INPUT, FARTHEST_INPUT));
+    for (int ramp = 0; ramp < RAMPS; ramp++) {
+      inputs.set(
+          first + 2 + ramp,
+          Vectors.clamp(RAMPS * cell.quantile() - ramp, 0, 1) - (RAMPS - ramp - 0.5) / RAMPS);
+    }
+  }
+
+  /** A value's index among the frequent ones, or -1. */
+  int token(double k) {
+    int at = Vectors.countBelow(frequent, k);
+    return at < frequent.length && frequent[at] == k ? at : -1;
   }
 
   /** The nearest value in the range. */
@@ -161,19 +182,6 @@ public final class NumberVariable implements Variable {
   /** The values that have a twentieth of the mass each. */
   private DoubleStream heavyValues() {
     return Arrays.stream(frequent).filter(k -> marginal.mass(k) > 0.05);
-  }
-
-  /** The same for a value in the range whose cell is at hand. */
-  public void writeInputs(double k, NormalScores.Cell cell, double[] inputs, int at) {
-    int token = Arrays.binarySearch(frequent, k);
-    inputs[at + (token < 0 ? frequent.length : token)] = 1;
-    int first = at + tokens();
-    inputs[first] = cell.middle();
-    inputs[first + 1] = Math.max(-FARTHEST_INPUT, Math.min(FARTHEST_INPUT, (k - mean) / deviation));
-    for (int ramp = 0; ramp < RAMPS; ramp++) {
-      inputs[first + 2 + ramp] =
-          Math.max(0, Math.min(1, RAMPS * cell.quantile() - ramp)) - (RAMPS - ramp - 0.5) / RAMPS;
-    }
   }
 
   public NormalScores.Cell cell(double k) {

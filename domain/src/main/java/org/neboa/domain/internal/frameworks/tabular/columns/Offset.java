@@ -44,11 +44,11 @@ public record Offset(List<Integer> added, List<Integer> subtracted) {
   /** The sum without one column's term; NaN if another of its cells is blank. */
   public double sumWithout(int column, double[] row) {
     double sum = 0;
-    for (int i : added) {
-      sum += i == column ? 0 : row[i];
+    for (int k = 0; k < added.size(); k++) {
+      sum += added.get(k) == column ? 0 : row[added.get(k)];
     }
-    for (int i : subtracted) {
-      sum -= i == column ? 0 : row[i];
+    for (int k = 0; k < subtracted.size(); k++) {
+      sum -= subtracted.get(k) == column ? 0 : row[subtracted.get(k)];
     }
     return sum;
   }

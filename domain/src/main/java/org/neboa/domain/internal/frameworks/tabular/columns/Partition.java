@@ -2,16 +2,19 @@ package org.neboa.domain.internal.frameworks.tabular.columns;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import org.neboa.domain.internal.math.Vectors;
 
 /** A variable's range, cut into bins. Each has the mass that the variable gives it by itself. */
 public final class Partition {
-  /** A distribution over the bins in one row: the probability of one, those of all, and a draw. */
-  public record Odds(
-      IntToDoubleFunction ofOne, Supplier<double[]> ofAll, ToIntFunction<DoubleSupplier> draw) {}
+  /** A distribution over the bins in one row. */
+  public interface Odds {
+    double of(int bin);
+
+    /** Every bin's, in a new array. */
+    double[] all();
+
+    int draw(DoubleSupplier uniforms);
+  }
 
   /** Each bin's first integer, and last the one after the range. */
   final double[] starts;
@@ -53,6 +56,14 @@ public final class Partition {
       bin += starts[bin + (left >> 1)] <= value ? left >> 1 : 0;
     }
     return bin;
+  }
+
+  public int[] binsOf(double[] values) {
+    int[] bins = new int[values.length];
+    for (int r = 0; r < bins.length; r++) {
+      bins[r] = binOf(values[r]);
+    }
+    return bins;
   }
 
   public double mass(int bin) {

@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.tabular.columns;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
+import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -22,8 +23,8 @@ public sealed interface Variable permits LabelVariable, NumberVariable {
   /** Whether a value lies among those that the network gives a probability to. */
   boolean inRange(double value);
 
-  /** Writes a value's inputs into zeros, from {@code inputs[at]} on. */
-  void writeInputs(double value, double[] inputs, int at);
+  /** Writes a value's inputs into zeros, from the index {@code at} on. */
+  void writeInputs(double value, Array.Builder inputs, int at);
 
   /** Logits for the tokens that fit the variable by itself. */
   double[] startingLogits();
@@ -44,8 +45,7 @@ public sealed interface Variable permits LabelVariable, NumberVariable {
     double[] probabilities = new double[to - from];
     double total = 0;
     for (int i = 0; i < probabilities.length; i++) {
-      probabilities[i] =
-          Math.exp(Math.max(-LARGEST_LOGIT, Math.min(LARGEST_LOGIT, outputs[from + i])));
+      probabilities[i] = Math.exp(Vectors.clamp(outputs[from + i], -LARGEST_LOGIT, LARGEST_LOGIT));
       total += probabilities[i];
     }
     for (int i = 0; i < probabilities.length; i++) {

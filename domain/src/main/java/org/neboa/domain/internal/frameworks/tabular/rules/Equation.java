@@ -46,9 +46,8 @@ public record Equation(Formula cell, Formula formula, double slack, double share
 
   /** Whether a cell is one of its own, and the others are all known. */
   public boolean lacksOnly(int column, double[] row) {
-    List<Integer> columns = columns();
-    return columns.contains(column)
-        && columns.stream().noneMatch(other -> other != column && Double.isNaN(row[other]));
+    return (column == column() || (formula.reads(column) && !Double.isNaN(cell.of(row))))
+        && formula.lacksAtMost(column, row);
   }
 
   /** What it gives its column; any value if a term is blank. */

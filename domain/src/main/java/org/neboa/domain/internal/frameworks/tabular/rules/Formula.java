@@ -132,13 +132,23 @@ public final class Formula {
         .anyMatch(each -> each.hasFactors() || (scales && each.operation == Operation.NUMBER));
   }
 
+  /** Whether all its cells but one are known. */
+  boolean lacksAtMost(int index, double[] row) {
+    for (int other : columns) {
+      if (other != index && Double.isNaN(row[other])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   boolean reads(int index) {
     return columns.contains(index);
   }
 
   /** What one of its cells can be, if its value is to lie in a range. */
   Allowed solved(int index, Allowed range, double[] row) {
-    if (operation == Operation.CELL || range.equals(Allowed.ANY)) {
+    if (operation == Operation.CELL || range.isAny()) {
       // A bound that the column keeps to anyway would only cost time.
       return range.low() < number ? Allowed.between(Double.NEGATIVE_INFINITY, range.high()) : range;
     }
