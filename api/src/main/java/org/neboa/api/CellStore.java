@@ -1,5 +1,6 @@
 package org.neboa.api;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -66,25 +67,28 @@ sealed interface CellStore {
 
   /** The rows that start at these cells as a matrix, with a number in place of each blank. */
   default Array toArray(int[] starts, int width, DType type, double blank) {
-    Shape shape = Shape.of(starts.length, width);
-    if (type == DType.FLOAT32) {
-      float[] narrow = new float[shape.size()];
-      for (int i = 0; i < starts.length; i++) {
-        for (int column = 0; column < width; column++) {
-          double value = get(starts[i] + column);
-          narrow[i * width + column] = (float) (Double.isNaN(value) ? blank : value);
-        }
-      }
-      return Array.of(shape, narrow);
-    }
-    double[] values = new double[shape.size()];
+    Array.Builder matrix = new Array.Builder(type, Shape.of(starts.length, width));
     for (int i = 0; i < starts.length; i++) {
-      for (int column = 0; column < width; column++) {
-        double value = get(starts[i] + column);
-        values[i * width + column] = Double.isNaN(value) ? blank : value;
+      copy(starts[i], matrix, i * width, width, blank);
+    }
+    return matrix.build();
+  }
+
+  private void copy(int from, Array.Builder target, int to, int length, double blank) {
+    for (int i = 0; i < length; i++) {
+      double value = get(from + i);
+      target.set(to + i, Double.isNaN(value) ? blank : value);
+    }
+  }
+
+  /** In a range of cells, or -1. */
+  default int firstBlank(int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (Double.isNaN(get(i))) {
+        return i;
       }
     }
-    return Array.of(shape, values).cast(type);
+    return -1;
   }
 
   /** Copies a range of cells into a store that was allocated for the same schema. */
@@ -97,6 +101,9 @@ sealed interface CellStore {
   /** Cells on the heap. */
   sealed interface Held extends CellStore {
     void set(int index, double value);
+
+    /** Makes every cell blank. */
+    void clear();
   }
 
   /** Cells that come from a file or from another table, and take no room on the heap. */
@@ -130,6 +137,21 @@ sealed interface CellStore {
     }
 
     @Override
+    public void clear() {
+      Arrays.fill(cells, (byte) -1);
+    }
+
+    @Override
+    public int firstBlank(int from, int to) {
+      for (int i = from; i < to; i++) {
+        if (cells[i] == -1) {
+          return i;
+        }
+      }
+      return -1;
+    }
+
+    @Override
     public void copy(int from, Held target, int to, int length) {
       System.arraycopy(cells, from, ((Bytes) target).cells, to, length);
     }
@@ -151,6 +173,11 @@ sealed interface CellStore {
     @Override
     public void set(int index, double value) {
       cells[index] = value + 0.0;
+    }
+
+    @Override
+    public void clear() {
+      Arrays.fill(cells, Double.NaN);
     }
 
     @Override

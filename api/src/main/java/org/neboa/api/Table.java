@@ -92,7 +92,9 @@ public final class Table {
 
   /** Rows in which every cell is blank. */
   public static Table blank(Schema schema, int rows) {
-    return held(schema, rows, (row, column) -> Double.NaN);
+    CellStore.Held store = CellStore.allocate(schema, rows);
+    store.clear();
+    return new Table(schema, store, Fingerprints.NONE);
   }
 
   public Schema schema() {
@@ -151,12 +153,8 @@ public final class Table {
   /** The index of a row's first blank cell, if it has one. */
   public OptionalInt firstBlank(int row) {
     int start = start(row);
-    for (int column = 0; column < width; column++) {
-      if (Double.isNaN(cells.get(start + column))) {
-        return OptionalInt.of(column);
-      }
-    }
-    return OptionalInt.empty();
+    int blank = cells.firstBlank(start, start + width);
+    return blank < 0 ? OptionalInt.empty() : OptionalInt.of(blank - start);
   }
 
   /** The indices of the rows that have a blank cell. */
@@ -317,6 +315,7 @@ public final class Table {
   /** Collects a table row by row. */
   public static final class Builder {
     private final Schema schema;
+    private final int[] states;
     private CellStore.Held cells;
     private int rows;
 
@@ -327,6 +326,7 @@ public final class Table {
     /** A builder with room for this many rows, which refuses at once a number that is too large. */
     public Builder(Schema schema, int expectedRows) {
       this.schema = schema;
+      this.states = schema.columns().stream().mapToInt(Column::states).toArray();
       this.cells = CellStore.allocate(schema, expectedRows);
     }
 
@@ -339,9 +339,11 @@ public final class Table {
       }
       makeRoom(1);
       for (int i = 0; i < width; i++) {
-        Column column = schema.columns().get(i);
-        // Every column holds 0, which most cells of bits are.
-        if (row[i] != 0 && !column.holds(row[i])) {
+        int state = (int) row[i];
+        // A state is known to be right with no look at its column, which is most of the cost.
+        if ((state != row[i] || state < 0 || state >= states[i])
+            && !schema.columns().get(i).holds(row[i])) {
+          Column column = schema.columns().get(i);
           throw new CellException(
               rows, column.name(), Messages.number(row[i]) + " is not " + column.expected());
         }

@@ -95,6 +95,21 @@ class NadeAgreementTest {
     }
   }
 
+  /** Sums pass a thousand in both directions and come back, far beyond where exp is finite. */
+  @ParameterizedTest
+  @EnumSource
+  void largeWeightsKeepToTheDefinition(Engines kind) {
+    Snapshot usual = randomModel(150, 40, "sigmoid", false).snapshot();
+    Array large = Numbers.map(usual.arrays().get("W"), x -> Math.rint(400 * x));
+    Model model = new Nade().restore(usual.withArrays(usual.arrays().with("W", large)));
+    Table rows = BitTables.chain(19, 150, 0.5, 1);
+    try (Engine engine = kind.open(FLOAT32)) {
+      assertThat(model.score(rows, engine).logDensities())
+          .containsExactly(
+              model.score(rows, ReferenceBackend.engine()).logDensities(), within(1e-4));
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"sigmoid", "relu"})
   void samplesAcrossSeveralBlocks(String activation) {

@@ -36,9 +36,9 @@ public interface Sweep {
   }
 
   /**
-   * Whether what is carried is large, such as the activations of many layers. It then stays in a
-   * session of the backend between blocks, at the price of compiling the sweep for each batch of
-   * rows. Its names and shapes must not change from block to block.
+   * Whether what is carried is large, such as the activations of many layers. It then stays in any
+   * backend between blocks, at the price of a copy of the weights for each thread. Its names and
+   * shapes must not change from block to block.
    */
   default boolean carriesMuch() {
     return false;

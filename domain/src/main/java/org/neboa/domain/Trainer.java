@@ -1,6 +1,7 @@
 package org.neboa.domain;
 
 import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.api.tensor.DType.FLOAT64;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.L1;
@@ -11,6 +12,7 @@ import static org.neboa.domain.TrainingSettings.PATIENCE;
 import static org.neboa.domain.TrainingSettings.TYPED_SCHEDULE;
 import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +43,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.ShapeCheck;
 import org.neboa.domain.internal.training.Averaging;
+import org.neboa.domain.internal.training.FitRows;
 import org.neboa.domain.internal.training.Optimiser;
 import org.neboa.domain.internal.training.Schedule;
 import org.neboa.domain.internal.training.Shuffle;
@@ -55,6 +58,11 @@ public final class Trainer {
   private static final String PARAMETERS = "parameters/";
   private static final String OPTIMISER_STATE = "optimiser/";
   private static final String MEMORY = "memory/";
+  private static final String TOTAL = "total-loss";
+
+  /** Asking for the loss would make a backend wait, so it is read after so many updates. */
+  private static final int UPDATES_UNREAD = 32;
+
   private static final int RANDOM_VALIDATION_ROWS = 5000;
 
   /** A wide row costs more, and its loss is already a mean over many cells. */
@@ -69,7 +77,7 @@ public final class Trainer {
   private final UnaryOperator<Named<Tensor>> toModel;
   private final Settings settings;
   private final Split data;
-  private final Table validation;
+
   private final FitContext context;
   private final Optimiser optimiser;
   private final Averaging averaging;
@@ -80,6 +88,16 @@ public final class Trainer {
   private final int partsPerEpoch;
   private final Step update = this::update;
   private final Step validate = this::validate;
+  private final Step takeTotal =
+      (state, in) ->
+          new Step.Result(
+              Named.of(TOTAL, state.get(TOTAL).scalar(0)), Named.of("loss", state.get(TOTAL)));
+  private final Step download =
+      (state, in) ->
+          new Step.Result(
+              Named.none(), state.only(name -> !name.equals(TOTAL) && !FitRows.holds(name)));
+  private final FitRows trainingRows;
+  private final FitRows validationRows;
 
   /** The epoch under way, counted from 1. */
   private record Epoch(int number, Session session, List<Parameter> parameters) {}
@@ -100,13 +118,17 @@ public final class Trainer {
     this.toModel = toModel;
     this.settings = settings;
     this.data = data;
-    this.validation =
-        Tables.bounded(objective.isRandom() ? repeated(data.validation()) : data.validation());
+
     this.context = context;
     this.optimiser = settings.get(OPTIMISER);
     this.averaging = new Averaging(settings.get(TrainingSettings.AVERAGING));
     this.randomness = Randomness.of(context.seed());
     this.type = context.engine().precision(FLOAT32);
+    Table validation =
+        Tables.bounded(objective.isRandom() ? repeated(data.validation()) : data.validation());
+    Batches.Encoder encoder = (rows, indices) -> objective.encode(rows, indices, type);
+    this.trainingRows = FitRows.of("training", data.train(), encoder, context.engine());
+    this.validationRows = FitRows.of("validation", validation, encoder, context.engine());
     this.batch = Math.min(settings.get(BATCH), data.train().rows());
     this.updatesPerEpoch = (data.train().rows() - 1) / batch + 1;
     int parts = (data.train().rows() - 1) / MOST_ROWS_IN_A_PART + 1;
@@ -129,13 +151,13 @@ public final class Trainer {
     long updates = updatesBefore(parts) - updatesBefore(now.epoch());
     Progress progress = context.progress();
 
-    try (Session session = context.engine().open(now.state());
+    try (Session session = open(context.engine(), now);
         Progress.Task task = progress.begin("Training", updates)) {
       while (now.epoch() < parts && now.epoch() - now.bestEpoch() < patience) {
         Epoch epoch = new Epoch(now.epoch() / partsPerEpoch + 1, session, parameters);
         double trainingLoss = runPart(epoch, now.epoch(), task);
         double loss = validationLoss(epoch);
-        Named<Array> state = session.state();
+        Named<Array> state = session.run(download, Named.none());
         now = now.next(state, weights(state), trainingLoss, loss);
         if (context.progress().wantsToStop()) {
           // The epoch may be cut short, and then is no place to resume from.
@@ -152,6 +174,14 @@ public final class Trainer {
         String.format(Locale.ROOT, "%s, with validation loss %.3f.", kept, now.bestLoss()));
     progress.learned(new LearningCurve(now.training(), now.validation()));
     return now.best();
+  }
+
+  private Session open(Engine engine, TrainingState now) {
+    return engine.open(
+        now.state()
+            .with(trainingRows.state())
+            .with(validationRows.state())
+            .with(TOTAL, Array.scalar(FLOAT64, 0)));
   }
 
   /** Repeats a small validation set, since one random loss for each of few rows is mostly noise. */
@@ -181,7 +211,9 @@ public final class Trainer {
     Shuffle order = new Shuffle(data.train(), randomness.branch("memory"));
     Named<Array> learned = first.only(Parameter::isLearned);
     Named<Array> moments = optimiser.init(learned).prefixed(OPTIMISER_STATE);
-    Named<Array> memory = objective.firstMemory(rows(Vectors.ints(batch, order::rowAt)));
+    Named<Array> memory =
+        objective.firstMemory(
+            objective.encode(data.train(), Vectors.ints(batch, order::rowAt), type));
     Named<Array> state = first.prefixed(PARAMETERS).with(moments).with(averaging.state(learned));
     return new TrainingState(state.with(memory.prefixed(MEMORY)), first, List.of(), List.of());
   }
@@ -195,7 +227,7 @@ public final class Trainer {
     Schedule schedule = settings.get(TYPED_SCHEDULE);
     double fullRate = settings.get(LEARNING_RATE);
     double warmUp = orZero(TrainingSettings.WARM_UP);
-    Named<Array> standingStill = optimiserInputs(1, 0);
+    List<Named<Array>> unread = new ArrayList<>();
     double total = 0;
     int seen = 0;
     for (long done = updatesBefore(before); done < updatesBefore(before + 1); done++) {
@@ -203,19 +235,27 @@ public final class Trainer {
       int count = Math.min(batch, rows - first);
       // A short last batch is filled with rows of no weight, so that one program serves all.
       int[] indices = Vectors.ints(batch, r -> order.rowAt(first + Math.min(r, count - 1)));
-      double[] weights = Vectors.of(batch, r -> r < count ? 1.0 / count : 0);
+
       Named<Array> inputs =
           optimiserInputs(done + 1, fullRate * schedule.factor(done, planned, warmUp))
               .with(averaging.inputs(done + 1))
-              .with("weights", Array.vector(weights))
+              .with("count", Array.scalar(type, count))
               .with("done", Array.scalar(type, done / planned))
               .map(array -> array.cast(type))
-              .with("rows", rows(indices))
+              .with(trainingRows.inputs(indices))
               .with("seed", draws.branch(done).seed());
-      total += count * loss(epoch, update, inputs, standingStill).get(0);
+      epoch.session.run(update, inputs);
+      unread.add(inputs.with(optimiserInputs(1, 0)));
       seen += count;
       task.advance(1);
-      if (context.progress().wantsToStop()) {
+      boolean stops = context.progress().wantsToStop() || done + 1 == updatesBefore(before + 1);
+      if (stops || unread.size() == (trainingRows.isKept() ? UPDATES_UNREAD : 1)) {
+        total +=
+            checked(epoch.session.run(takeTotal, Named.none()).get("loss"), epoch, update, unread)
+                .get(0);
+        unread.clear();
+      }
+      if (stops) {
         break;
       }
     }
@@ -223,15 +263,15 @@ public final class Trainer {
   }
 
   /**
-   * Runs a step, and stops the fit if its loss is not finite. To tell a faulty family from too high
-   * a learning rate, it runs the failed step again from the starting weights, at a rate of zero.
+   * Stops the fit if the loss of some runs of a step is not finite. To tell a faulty family from
+   * too high a learning rate, it makes those runs again from the starting weights, at a rate of
+   * zero.
    */
-  private Array loss(Epoch epoch, Step step, Named<Array> inputs, Named<Array> rateOfZero) {
-    Array loss = epoch.session.run(step, inputs).get("loss");
+  private Array checked(Array loss, Epoch epoch, Step step, List<Named<Array>> standingStill) {
     if (loss.isFinite()) {
       return loss;
     }
-    Optional<String> fault = faultAtTheStart(epoch, step, inputs.with(rateOfZero));
+    Optional<String> fault = faultAtTheStart(epoch, step, standingStill);
     throw new NeboaException(
         fault.isPresent()
             ? "training stopped because the loss or its gradient is not finite even at the starting weights, so no learning-rate will help: %s"
@@ -240,10 +280,13 @@ public final class Trainer {
                 .formatted(epoch.number, settings.get(LEARNING_RATE)));
   }
 
-  private Optional<String> faultAtTheStart(Epoch epoch, Step step, Named<Array> inputs) {
+  private Optional<String> faultAtTheStart(Epoch epoch, Step step, List<Named<Array>> runs) {
     try (Engine checking = context.engine().checkingNaN();
-        Session replay = checking.open(start(epoch.parameters).state())) {
-      boolean isFinite = replay.run(step, inputs).get("loss").isFinite();
+        Session replay = open(checking, start(epoch.parameters))) {
+      boolean isFinite =
+          runs.stream()
+                  .allMatch(in -> replay.run(step, in).values().stream().allMatch(Array::isFinite))
+              && replay.run(takeTotal, Named.none()).get("loss").isFinite();
       return isFinite ? Optional.empty() : Optional.of("the loss of some row is infinite");
     } catch (ArithmeticException firstNaN) {
       return Optional.ofNullable(firstNaN.getMessage());
@@ -260,7 +303,8 @@ public final class Trainer {
   private Step.Result update(Named<Tensor> state, Named<Tensor> inputs) {
     Named<Tensor> parameters = state.under(PARAMETERS);
     Named<Tensor> learned = parameters.only(Parameter::isLearned);
-    Tensor rows = inputs.get("rows");
+    Tensor rows = trainingRows.rows(state, inputs);
+    Tensor count = inputs.get("count");
     Draws draws = new Draws(inputs.get("seed"));
     Objective.Batch given =
         new Objective.Batch(rows, draws, state.under(MEMORY), inputs.get("done"));
@@ -269,7 +313,8 @@ public final class Trainer {
     // A loss that is already the batch's mean needs no weights.
     if (loss.shape().rank() > 0) {
       Tensor perRow = ShapeCheck.perRow("Objective.trainingLoss", loss, rows);
-      loss = perRow.times(inputs.get("weights")).sum();
+      Tensor place = Tensor.constant(Array.indices(Vectors.range(batch)).cast(type));
+      loss = perRow.times(count.greaterThan(place).dividedBy(count)).sum();
     }
     Named<Tensor> gradients =
         clipped(Gradients.of(loss, learned))
@@ -280,7 +325,9 @@ public final class Trainer {
     Named<Tensor> moved =
         next.parameters().prefixed(PARAMETERS).with(next.state().prefixed(OPTIMISER_STATE));
     Named<Tensor> averaged = moved.with(averaging.update(state, next.parameters(), inputs));
-    return new Step.Result(averaged.with(losses.memory().prefixed(MEMORY)), Named.of("loss", loss));
+    Tensor total = state.get(TOTAL).plus(loss.cast(FLOAT64).times(count.cast(FLOAT64)));
+    return new Step.Result(
+        averaged.with(losses.memory().prefixed(MEMORY)).with(TOTAL, total), Named.none());
   }
 
   /** Scales all the gradients by one factor, so that their joint length is at most the limit. */
@@ -313,17 +360,18 @@ public final class Trainer {
   /** A random loss gets the same draws at every epoch, so that epochs compare fairly. */
   private double validationLoss(Epoch epoch) {
     Randomness draws = randomness.branch("validation");
-    Function<Batches.Batch, Named<Array>> inputs =
-        own -> Named.of("rows", own.rows()).with("seed", draws.branch(own.index()).seed());
     Function<Batches.Batch, Array> losses =
-        inputs.andThen(in -> loss(epoch, validate, in, Named.none()));
-    Batches.Encoder encoder = (rows, indices) -> objective.encode(rows, indices, type);
-    double[] each = Batches.of(validation, encoder).atMost(settings.get(BATCH)).collect(losses);
+        own -> {
+          Named<Array> in =
+              validationRows.inputs(own).with("seed", draws.branch(own.index()).seed());
+          return checked(epoch.session.run(validate, in).get("loss"), epoch, validate, List.of(in));
+        };
+    double[] each = validationRows.batches().atMost(settings.get(BATCH)).collect(losses);
     return Arrays.stream(each).average().orElseThrow();
   }
 
   private Step.Result validate(Named<Tensor> state, Named<Tensor> in) {
-    Tensor rows = in.get("rows");
+    Tensor rows = validationRows.rows(state, in);
     Tensor loss = objective.loss(toModel.apply(weights(state)), rows, new Draws(in.get("seed")));
     return Step.Result.of("loss", ShapeCheck.perRow("Objective.loss", loss, rows));
   }
@@ -331,9 +379,5 @@ public final class Trainer {
   /** The weights that a state offers as the model's. */
   private <T> Named<T> weights(Named<T> state) {
     return averaging.of(state.under(PARAMETERS), state);
-  }
-
-  private Array rows(int[] indices) {
-    return objective.encode(data.train(), indices, type);
   }
 }

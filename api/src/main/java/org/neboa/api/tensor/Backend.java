@@ -30,6 +30,19 @@ public interface Backend {
     return IntStream.range(0, count).mapToObj(job);
   }
 
+  /**
+   * Whether arrays reach it only by a slow transfer, as they do a GPU. What is carried between
+   * steps then stays in it, and so do a fit's rows if they are not too many.
+   */
+  default boolean hasOwnMemory() {
+    return false;
+  }
+
+  /** The most rows that it likes to score at once. */
+  default int batchRows() {
+    return 256;
+  }
+
   /** Moves state into the backend, where it stays between runs. */
   Memory upload(Named<Array> state);
 

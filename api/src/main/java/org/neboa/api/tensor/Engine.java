@@ -4,7 +4,7 @@ import static org.neboa.api.tensor.DType.INT64;
 
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs steps on one backend, and owns the weights uploaded to score and sample. Thread-safe. */
@@ -91,8 +91,25 @@ public final class Engine implements AutoCloseable {
    * uploaded, by their identity, while they are among the most recently used.
    */
   public Named<Array> run(Named<Array> weights, Step step, Named<Array> inputs) {
-    Supplier<Session> upload = () -> new Session(this, weights.map(this::inPrecision), true);
-    return cache.using(weights, upload, session -> session.run(step, inputs));
+    return using(weights, session -> session.run(step, inputs));
+  }
+
+  /**
+   * Runs {@code start} on such weights, and then some work's steps on what that carries. It stays
+   * in the backend if that {@link Backend#hasOwnMemory}, or if it {@code isLarge}.
+   */
+  public <T> T carrying(
+      Named<Array> weights,
+      boolean isLarge,
+      Step start,
+      Named<Array> inputs,
+      Function<Carry, T> work) {
+    return using(
+        weights,
+        shared ->
+            isLarge || backend.hasOwnMemory()
+                ? Carry.kept(shared, () -> weights.map(this::inPrecision), start, inputs, work)
+                : Carry.passed(shared, start, inputs, work));
   }
 
   @Override
@@ -102,6 +119,11 @@ public final class Engine implements AutoCloseable {
 
   Set<Kernel> offered() {
     return kernels == Kernels.FUSED ? backend.kernels() : Set.of();
+  }
+
+  private <T> T using(Named<Array> weights, Function<Session, T> work) {
+    return cache.using(
+        weights, () -> new Session(this, weights.map(this::inPrecision), true), work);
   }
 
   private Array inPrecision(Array array) {

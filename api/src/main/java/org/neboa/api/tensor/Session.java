@@ -1,7 +1,12 @@
 package org.neboa.api.tensor;
 
+import java.util.Deque;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** State held by a backend, and the programs compiled against it. Its one owner closes it. */
 public final class Session implements AutoCloseable {
@@ -12,6 +17,10 @@ public final class Session implements AutoCloseable {
   private final Named<Tracer.Signature> state;
   private final boolean readOnly;
   private final Map<Key, Backend.Program> programs = new ConcurrentHashMap<>();
+
+  /** The sessions that {@link #lending} has opened, and that nobody is using. */
+  private final Map<Key, Deque<Session>> idle = new ConcurrentHashMap<>();
+
   private volatile boolean closed;
 
   Session(Engine engine, Named<Array> state, boolean readOnly) {
@@ -39,7 +48,31 @@ public final class Session implements AutoCloseable {
   public synchronized void close() {
     if (!closed) {
       closed = true;
+      idle.values().forEach(sessions -> sessions.forEach(Session::close));
       memory.close();
+    }
+  }
+
+  /**
+   * Lends work a session to itself, and keeps that with its programs for the next caller. A new
+   * one's state is made from zeros in the shapes of a step's outputs.
+   */
+  <T> T lending(
+      Step step,
+      Named<Array> inputs,
+      UnaryOperator<Named<Array>> toState,
+      Function<Session, T> work) {
+    Key key = new Key(step, inputs.map(Tracer.Signature::of));
+    Deque<Session> alike = idle.computeIfAbsent(key, first -> new ConcurrentLinkedDeque<>());
+    Session own = alike.poll();
+    if (own == null) {
+      Named<Graph.Value> outputs = Tracer.trace(step, state, key.inputs(), Set.of()).outputs();
+      own = engine.open(toState.apply(outputs.map(x -> Array.zeros(x.type(), x.shape()))));
+    }
+    try {
+      return work.apply(own);
+    } finally {
+      alike.push(own);
     }
   }
 

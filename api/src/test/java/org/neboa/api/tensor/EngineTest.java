@@ -8,9 +8,11 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.testing.ReferenceBackend;
 
 class EngineTest {
@@ -35,6 +37,48 @@ class EngineTest {
       }
       assertThat(backend.compiled).hasSize(2);
       assertThat(backend.open).isEqualTo(1);
+    }
+    assertThat(backend.open).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void carriedTensorsPassBetweenStepsAndEachWalkStartsAfresh(boolean isLarge) {
+    Step start = (p, in) -> new Step.Result(Named.of("sum", in.get("x")), Named.none());
+    Step add =
+        (p, in) ->
+            new Step.Result(
+                Named.of("sum", in.get("sum").plus(p.get("w"))), Named.of("before", in.get("sum")));
+    Named<Array> weights = Named.of("w", Array.vector(10));
+    try (Engine engine = ReferenceBackend.engine()) {
+      for (double x : new double[] {1, 2}) {
+        List<Double> seen =
+            engine.carrying(
+                weights,
+                isLarge,
+                start,
+                Named.of("x", Array.vector(x)),
+                carry ->
+                    Stream.generate(() -> carry.run(add, Named.none()).get("before").get(0))
+                        .limit(3)
+                        .toList());
+
+        assertThat(seen).containsExactly(x, x + 10, x + 20);
+      }
+    }
+  }
+
+  @Test
+  void aSessionThatCarriesIsUsedAgainAndClosedWithTheEngine() {
+    Step start = (p, in) -> new Step.Result(Named.of("sum", p.get("w")), Named.none());
+    Named<Array> weights = Named.of("w", Array.vector(10));
+    try (Engine engine = new Engine(backend, Engine.Kernels.FUSED)) {
+      for (int walk = 0; walk < 3; walk++) {
+        assertThat(
+                engine.<Integer>carrying(weights, true, start, Named.none(), carry -> backend.open))
+            .isEqualTo(2);
+      }
+      assertThat(backend.compiled).hasSize(1);
     }
     assertThat(backend.open).isZero();
   }

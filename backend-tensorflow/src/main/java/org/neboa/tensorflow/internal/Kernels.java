@@ -19,6 +19,10 @@ record Kernels(Nodes nodes, Graph.Call call, List<Output<?>> in) {
   static final Set<Kernel> OFFERED =
       Set.of(
           Kernel.SIGMOID_ADJOINT,
+          Kernel.NADE_SIGMOID,
+          Kernel.NADE_SIGMOID_ADJOINT,
+          Kernel.NADE_RELU,
+          Kernel.NADE_RELU_ADJOINT,
           Kernel.CONVOLUTION,
           Kernel.CONVOLUTION_ADJOINT,
           Kernel.MASKED_CONVOLUTION,
@@ -29,6 +33,8 @@ record Kernels(Nodes nodes, Graph.Call call, List<Output<?>> in) {
   List<Output<?>> results() {
     return switch (call.kernel()) {
       case SIGMOID_ADJOINT -> List.of(nodes.apply("SigmoidGrad", in.get(0), in.get(1)));
+      case NADE_SIGMOID, NADE_RELU -> new NadeSegments(nodes, call, in).logits();
+      case NADE_SIGMOID_ADJOINT, NADE_RELU_ADJOINT -> new NadeSegments(nodes, call, in).gradients();
       case CONVOLUTION, MASKED_CONVOLUTION ->
           List.of(nodes.apply("BiasAdd", convolution("Conv2D", in.get(0), filter()), in.get(2)));
       case CONVOLUTION_ADJOINT, MASKED_CONVOLUTION_ADJOINT -> convolutionGradients();

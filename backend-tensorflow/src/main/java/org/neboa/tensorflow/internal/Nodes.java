@@ -80,7 +80,18 @@ final class Nodes {
   }
 
   Output<?> concat(int axis, Output<?>... parts) {
-    return finish(start("ConcatV2").addInputList(parts).addInput(integer(axis)));
+    return parts.length == 1
+        ? parts[0]
+        : finish(start("ConcatV2").addInputList(parts).addInput(integer(axis)));
+  }
+
+  Output<?> cast(Output<?> x, DType type) {
+    return finish(start("Cast", x).setAttr("DstT", dataType(type)));
+  }
+
+  Output<?> product(Output<?> a, boolean flipA, Output<?> b, boolean flipB) {
+    return finish(
+        start("MatMul", a, b).setAttr("transpose_a", flipA).setAttr("transpose_b", flipB));
   }
 
   /** The products of two stacks of matrices. */

@@ -34,14 +34,14 @@ record Primitives(Nodes nodes) {
       case COS -> nodes.apply("Cos", x);
       case SIGMOID -> nodes.apply("Sigmoid", x);
       case SOFTPLUS -> nodes.apply("Softplus", x);
-      case CAST -> cast(x, type);
+      case CAST -> nodes.cast(x, type);
       case ADD -> nodes.apply("AddV2", all);
       case SUBTRACT -> nodes.apply("Sub", all);
       case MULTIPLY -> nodes.apply("Mul", all);
       case DIVIDE -> nodes.apply("RealDiv", all);
       case MAXIMUM -> nodes.apply("Maximum", all);
-      case GREATER -> cast(nodes.apply("Greater", all), type);
-      case EQUAL -> cast(nodes.apply("Equal", all), type);
+      case GREATER -> nodes.cast(nodes.apply("Greater", all), type);
+      case EQUAL -> nodes.cast(nodes.apply("Equal", all), type);
       case SELECT ->
           nodes.apply(
               "SelectV2", nodes.apply("NotEqual", x, nodes.scalar(type, 0)), all[1], all[2]);
@@ -59,15 +59,16 @@ record Primitives(Nodes nodes) {
       case GATHER -> nodes.apply("GatherV2", x, all[1], nodes.integer(0));
       case SCATTER_ADD ->
           nodes.apply("UnsortedSegmentSum", x, all[1], nodes.integer(shape.extent(0)));
-      case UNIFORM -> cast(uniform(x, node.attribute(0), shape), type);
+      case UNIFORM -> nodes.cast(uniform(x, node.attribute(0), shape), type);
     };
   }
 
   private Output<?> matmul(Graph.Apply node, Output<?>[] operands) {
-    boolean batched = node.result().shape().rank() == 3;
-    OperationBuilder product = nodes.start(batched ? "BatchMatMulV2" : "MatMul", operands);
-    product.setAttr(batched ? "adj_x" : "transpose_a", node.attribute(0) == 1);
-    return finish(product.setAttr(batched ? "adj_y" : "transpose_b", node.attribute(1) == 1));
+    boolean flipA = node.attribute(0) == 1;
+    boolean flipB = node.attribute(1) == 1;
+    return node.result().shape().rank() == 3
+        ? nodes.products(operands[0], flipA, operands[1], flipB)
+        : nodes.product(operands[0], flipA, operands[1], flipB);
   }
 
   private Output<?> slice(Graph.Apply node, Output<?> x) {
@@ -88,10 +89,6 @@ record Primitives(Nodes nodes) {
         nodes.start("StatelessRandomUniform", nodes.integers(shape.extents()), streamSeed);
     Output<?> fromZero = finish(draw.setAttr("dtype", DataType.DT_FLOAT));
     return nodes.apply("AddV2", fromZero, nodes.scalar(FLOAT32, 0x1p-24));
-  }
-
-  private Output<?> cast(Output<?> x, DType type) {
-    return finish(nodes.start("Cast", x).setAttr("DstT", Transfers.dataType(type)));
   }
 
   private Output<?> axis(Graph.Apply node) {

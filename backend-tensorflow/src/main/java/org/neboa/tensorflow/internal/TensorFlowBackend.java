@@ -31,6 +31,16 @@ record TensorFlowBackend(Device device, int threads) implements Backend {
   }
 
   @Override
+  public boolean hasOwnMemory() {
+    return true;
+  }
+
+  @Override
+  public int batchRows() {
+    return device == Device.GPU ? 4096 : 1024;
+  }
+
+  @Override
   public TensorFlowMemory upload(Named<Array> state) {
     return new TensorFlowMemory(state, device, threads);
   }

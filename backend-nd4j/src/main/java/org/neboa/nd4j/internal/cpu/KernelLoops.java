@@ -9,8 +9,8 @@ import org.neboa.nd4j.internal.cpu.loops.ArrayLoops;
  * of {@link #lanes}, and a tile is {@link #tile} consecutive values.
  */
 abstract class KernelLoops<A> extends ArrayLoops<A> {
-  /** The rows and positions that {@link #dots} takes at once, so a load serves several products. */
-  static final int DOTS = 4;
+  /** The rows that {@link #dots} takes at once: enough sums to keep the multipliers busy. */
+  static final int DOTS = 8;
 
   /** The activation function of NADE's hidden units. */
   enum Activation {
@@ -34,17 +34,11 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
    */
   abstract void advance(Activation activation, A x, int a, int h, A w, int wAt, int length);
 
-  /** {@link #rowDots} for {@link #DOTS} consecutive rows of h, in turn from the start of out. */
-  abstract void dots(A v, int vAt, int stride, A h, int hAt, int length, A out);
-
-  /** The products of a row of h with {@link #DOTS} rows of v, each as a vector of partial sums. */
-  abstract void rowDots(A v, int vAt, int stride, A h, int hAt, int length, A out, int at);
-
-  /** The same with one row of {@code v}. */
-  abstract void dot(A v, int vAt, A h, int hAt, int length, A out, int at);
-
-  /** Adds up one such vector of partial sums. */
-  abstract double sumLanes(A lanes, int at);
+  /**
+   * The products of a row of v with {@link #DOTS} consecutive rows of h. The scratch holds two
+   * vectors.
+   */
+  abstract void dots(A v, int vAt, A h, int hAt, int length, A scratch, double[] products);
 
   /** Adds the tiles at {@code tiles[from..to)} to one of x, with weights a stride apart in g. */
   abstract void addWeighted(int[] tiles, int from, int to, A g, int gAt, int stride, A x, int at);

@@ -9,12 +9,10 @@ import org.neboa.nd4j.internal.plan.Workers;
 /**
  * NADE's forward pass, for scoring and for sampling. The hidden layer changes only after an input
  * that is 1, so only then is it recomputed. Rows go in small groups, whose hidden layers fit the
- * first-level cache. Positions go in blocks, whose weights fit the second. The logits of four
- * positions are computed together on the guess that their inputs are 0. After a 1, the rest of the
- * four are computed again, one by one.
+ * first-level cache. Positions go in blocks, whose weights fit the second.
  */
 final class NadeForward<A> {
-  private static final int GROUP = 2 * KernelLoops.DOTS;
+  private static final int GROUP = KernelLoops.DOTS;
   private static final int WEIGHTS_PER_BLOCK = 56_000;
 
   /** Takes the product {@code V_i . h} of one cell, and says whether the input there is 1. */
@@ -36,8 +34,8 @@ final class NadeForward<A> {
     this.shape = shape;
     this.hidden = shape.hidden();
     this.padded = (hidden + loops.lanes() - 1) / loops.lanes() * loops.lanes();
-    this.block = Math.max(8, WEIGHTS_PER_BLOCK / hidden / KernelLoops.DOTS) * KernelLoops.DOTS;
-    this.workers = shape.splitRows(KernelLoops.DOTS).stream().map(Worker::new).toList();
+    this.block = Math.max(32, WEIGHTS_PER_BLOCK / hidden);
+    this.workers = shape.splitRows(GROUP).stream().map(Worker::new).toList();
   }
 
   /** {@link Kernel#NADE_SIGMOID}. */
@@ -87,9 +85,10 @@ final class NadeForward<A> {
     private final A zeros = loops.allocate(GROUP * padded);
     private int a;
     private int h;
-    private final A products = loops.allocate(KernelLoops.DOTS * KernelLoops.DOTS * loops.lanes());
-    private final A lastOfW = loops.allocate(KernelLoops.DOTS * padded);
-    private final A lastOfV = loops.allocate(KernelLoops.DOTS * padded);
+    private final A scratch = loops.allocate(2 * loops.lanes());
+    private final double[] products = new double[GROUP];
+    private final A lastOfW = loops.allocate(padded);
+    private final A lastOfV = loops.allocate(padded);
 
     Worker(Workers.Range rows) {
       this.rows = rows;
@@ -118,41 +117,28 @@ final class NadeForward<A> {
       int count = Math.min(GROUP, rows.to() - first);
       System.arraycopy(sums, (first - rows.from()) * padded, x, a, count * padded);
       loops.advance(shape.activation(), x, a, h, zeros, 0, count * padded);
-      for (int i = from; i < Math.min(from + block, shape.positions()); i += KernelLoops.DOTS) {
-        int left = shape.positions() - i;
+      for (int i = from; i < Math.min(from + block, shape.positions()); i++) {
         // Vector loads run past a row's end, so the last rows are first copied to padded arrays.
-        if ((left - KernelLoops.DOTS + 1) * hidden >= padded) {
-          multiplyAndUpdate(i, first, count, w, v, i * hidden, cell);
+        if ((shape.positions() - i) * hidden >= padded) {
+          step(i, first, count, w, v, i * hidden, cell);
         } else {
-          System.arraycopy(w, i * hidden, lastOfW, 0, Math.min(left, KernelLoops.DOTS) * hidden);
-          System.arraycopy(v, i * hidden, lastOfV, 0, Math.min(left, KernelLoops.DOTS) * hidden);
-          multiplyAndUpdate(i, first, count, lastOfW, lastOfV, 0, cell);
+          System.arraycopy(w, i * hidden, lastOfW, 0, hidden);
+          System.arraycopy(v, i * hidden, lastOfV, 0, hidden);
+          step(i, first, count, lastOfW, lastOfV, 0, cell);
         }
       }
       System.arraycopy(x, a, sums, (first - rows.from()) * padded, count * padded);
     }
 
-    private void multiplyAndUpdate(int i, int first, int count, A w, A v, int at, Cell cell) {
-      int length = Math.min(KernelLoops.DOTS, shape.positions() - i);
+    private void step(int i, int first, int count, A w, A v, int at, Cell cell) {
+      loops.dots(v, at, x, h, padded, scratch, products);
+      int on = 0;
       for (int r = 0; r < count; r++) {
-        int row = r * padded;
-        int slot = r % KernelLoops.DOTS * KernelLoops.DOTS * loops.lanes();
-        if (r >= count - count % KernelLoops.DOTS) {
-          loops.rowDots(v, at, hidden, x, h + row, padded, products, slot);
-        } else if (r % KernelLoops.DOTS == 0) {
-          loops.dots(v, at, hidden, x, h + row, padded, products);
-        }
-        boolean changed = false;
-        for (int k = 0; k < length; k++, slot += loops.lanes()) {
-          if (changed) {
-            loops.dot(v, at + k * hidden, x, h + row, padded, products, slot);
-          }
-          if (cell.isOn(
-              (first + r) * shape.positions() + i + k, i + k, loops.sumLanes(products, slot))) {
-            loops.advance(shape.activation(), x, a + row, h + row, w, at + k * hidden, padded);
-            changed = true;
-          }
-        }
+        on |= (cell.isOn((first + r) * shape.positions() + i, i, products[r]) ? 1 : 0) << r;
+      }
+      for (; on != 0; on &= on - 1) {
+        int row = Integer.numberOfTrailingZeros(on) * padded;
+        loops.advance(shape.activation(), x, a + row, h + row, w, at, padded);
       }
     }
   }

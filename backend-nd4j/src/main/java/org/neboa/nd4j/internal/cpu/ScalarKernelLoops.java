@@ -27,44 +27,25 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
   }
 
   @Override
-  void dots(double[] v, int vAt, int stride, double[] h, int hAt, int length, double[] out) {
-    for (int row = 0; row < DOTS; row++) {
-      rowDots(v, vAt, stride, h, hAt + row * length, length, out, row * DOTS);
+  void dots(
+      double[] v, int vAt, double[] h, int hAt, int length, double[] scratch, double[] products) {
+    for (int row = 0, at = hAt; row < DOTS; row += 4, at += 4 * length) {
+      double first = 0;
+      double second = 0;
+      double third = 0;
+      double fourth = 0;
+      for (int j = 0; j < length; j++) {
+        double weight = v[vAt + j];
+        first += weight * h[at + j];
+        second += weight * h[at + length + j];
+        third += weight * h[at + 2 * length + j];
+        fourth += weight * h[at + 3 * length + j];
+      }
+      products[row] = first;
+      products[row + 1] = second;
+      products[row + 2] = third;
+      products[row + 3] = fourth;
     }
-  }
-
-  @Override
-  void rowDots(
-      double[] v, int vAt, int stride, double[] h, int hAt, int length, double[] out, int at) {
-    double first = 0;
-    double second = 0;
-    double third = 0;
-    double fourth = 0;
-    for (int j = 0; j < length; j++) {
-      double unit = h[hAt + j];
-      first += unit * v[vAt + j];
-      second += unit * v[vAt + stride + j];
-      third += unit * v[vAt + 2 * stride + j];
-      fourth += unit * v[vAt + 3 * stride + j];
-    }
-    out[at] = first;
-    out[at + 1] = second;
-    out[at + 2] = third;
-    out[at + 3] = fourth;
-  }
-
-  @Override
-  void dot(double[] v, int vAt, double[] h, int hAt, int length, double[] out, int at) {
-    double sum = 0;
-    for (int j = 0; j < length; j++) {
-      sum += h[hAt + j] * v[vAt + j];
-    }
-    out[at] = sum;
-  }
-
-  @Override
-  double sumLanes(double[] lanes, int at) {
-    return lanes[at];
   }
 
   @Override

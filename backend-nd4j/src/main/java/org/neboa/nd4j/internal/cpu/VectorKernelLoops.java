@@ -7,9 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
-import org.neboa.nd4j.internal.cpu.loops.Simd;
 
 /**
  * The loops on the Vector API, in float32.
@@ -23,8 +24,14 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
   private static final int L = S.length();
   private static final int TILE = 8 * L;
 
-  /** Four rows of dot products need 21 vector registers, and two need 13. AVX2 has 16. */
-  private static final boolean FOUR_ROWS = Simd.registers() > 16;
+  /**
+   * The lanes whose index has its first bit set, or its second, and the swaps that flip that bit.
+   */
+  private static final VectorMask<Float> FIRST_SET = VectorMask.fromLong(S, 0xAAAAAAAAAAAAAAAAL);
+
+  private static final VectorMask<Float> SECOND_SET = VectorMask.fromLong(S, 0xCCCCCCCCCCCCCCCCL);
+  private static final VectorShuffle<Float> FLIP_FIRST = VectorShuffle.fromOp(S, lane -> lane ^ 1);
+  private static final VectorShuffle<Float> FLIP_SECOND = VectorShuffle.fromOp(S, lane -> lane ^ 2);
 
   /** Beyond this the sigmoid is 0 or 1 to within 1e-26, and its products would go subnormal. */
   private static final float SATURATION = 60;
@@ -74,22 +81,19 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
   }
 
   /**
-   * {@code exp(-a) = 2^n 2^r} with {@code |r| <= 1/2}, and 2^r by a polynomial good to 1e-7.
-   * Positive floats are ordered as their bits are, so an integer minimum clamps them in one
-   * instruction, where Java 17 takes four to compare and blend.
+   * {@code exp(-a) = 2^n 2^r} with {@code |r| <= 1/2}, and {@code 2^r = (even + odd) / (even -
+   * odd)} to 5e-7, so that one division serves both that and the sigmoid. Positive floats are
+   * ordered as their bits are, so an integer minimum clamps them in one instruction, where Java 17
+   * takes four to compare and blend.
    */
   private static void sigmoid(float[] x, int a, int h, float[] w, int wAt, int length) {
     FloatVector zero = FloatVector.zero(S);
-    FloatVector one = FloatVector.broadcast(S, 1f);
     IntVector limit = FloatVector.broadcast(S, SATURATION).reinterpretAsInts();
     IntVector sign = FloatVector.broadcast(S, -0f).reinterpretAsInts();
     FloatVector rounder = FloatVector.broadcast(S, ROUNDER);
     FloatVector scale = FloatVector.broadcast(S, LOG2_E);
-    FloatVector c1 = FloatVector.broadcast(S, 0.693147f);
-    FloatVector c2 = FloatVector.broadcast(S, 0.24022242f);
-    FloatVector c3 = FloatVector.broadcast(S, 0.055507336f);
-    FloatVector c4 = FloatVector.broadcast(S, 0.009671513f);
-    FloatVector c5 = FloatVector.broadcast(S, 0.0013264727f);
+    FloatVector c0 = FloatVector.broadcast(S, 25.039106f);
+    FloatVector c1 = FloatVector.broadcast(S, 8.677839f);
     for (int j = 0; j < length; j += L) {
       FloatVector sum = fromArray(S, x, a + j).add(fromArray(S, w, wAt + j));
       sum.intoArray(x, a + j);
@@ -101,129 +105,56 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
               .reinterpretAsFloats();
       FloatVector rounded = negated.fma(scale, rounder);
       FloatVector r = negated.fma(scale, rounder.sub(rounded));
-      FloatVector fraction = r.fma(c5, c4).fma(r, c3).fma(r, c2).fma(r, c1).fma(r, one);
+      // The clamp loses a NaN, and multiplying by 0 brings it back.
+      FloatVector even = r.fma(r, sum.fma(zero, c0));
+      FloatVector odd = r.mul(c1);
       FloatVector whole =
           rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats();
-      // The clamp loses a NaN, and multiplying by 0 brings it back.
-      one.div(fraction.fma(whole, sum.fma(zero, one))).intoArray(x, h + j);
+      FloatVector below = even.sub(odd);
+      below.div(even.add(odd).fma(whole, below)).intoArray(x, h + j);
     }
   }
 
   @Override
-  void dots(float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out) {
-    for (int row = 0; row < DOTS; row += FOUR_ROWS ? 4 : 2) {
-      blockDots(v, vAt, stride, h, hAt + row * length, length, out, row * DOTS * L);
-    }
-  }
-
-  private static void blockDots(
-      float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out, int at) {
-    FloatVector s00 = FloatVector.zero(S);
-    FloatVector s01 = s00;
-    FloatVector s02 = s00;
-    FloatVector s03 = s00;
-    FloatVector s10 = s00;
-    FloatVector s11 = s00;
-    FloatVector s12 = s00;
-    FloatVector s13 = s00;
-    FloatVector s20 = s00;
-    FloatVector s21 = s00;
-    FloatVector s22 = s00;
-    FloatVector s23 = s00;
-    FloatVector s30 = s00;
-    FloatVector s31 = s00;
-    FloatVector s32 = s00;
-    FloatVector s33 = s00;
+  void dots(
+      float[] v, int vAt, float[] h, int hAt, int length, float[] scratch, double[] products) {
+    FloatVector s0 = FloatVector.zero(S);
+    FloatVector s1 = s0;
+    FloatVector s2 = s0;
+    FloatVector s3 = s0;
+    FloatVector s4 = s0;
+    FloatVector s5 = s0;
+    FloatVector s6 = s0;
+    FloatVector s7 = s0;
     for (int j = 0; j < length; j += L) {
-      FloatVector v0 = fromArray(S, v, vAt + j);
-      FloatVector v1 = fromArray(S, v, vAt + stride + j);
-      FloatVector v2 = fromArray(S, v, vAt + 2 * stride + j);
-      FloatVector v3 = fromArray(S, v, vAt + 3 * stride + j);
-      FloatVector h0 = fromArray(S, h, hAt + j);
-      s00 = h0.fma(v0, s00);
-      s01 = h0.fma(v1, s01);
-      s02 = h0.fma(v2, s02);
-      s03 = h0.fma(v3, s03);
-      FloatVector h1 = fromArray(S, h, hAt + length + j);
-      s10 = h1.fma(v0, s10);
-      s11 = h1.fma(v1, s11);
-      s12 = h1.fma(v2, s12);
-      s13 = h1.fma(v3, s13);
-      if (FOUR_ROWS) {
-        FloatVector h2 = fromArray(S, h, hAt + 2 * length + j);
-        s20 = h2.fma(v0, s20);
-        s21 = h2.fma(v1, s21);
-        s22 = h2.fma(v2, s22);
-        s23 = h2.fma(v3, s23);
-        FloatVector h3 = fromArray(S, h, hAt + 3 * length + j);
-        s30 = h3.fma(v0, s30);
-        s31 = h3.fma(v1, s31);
-        s32 = h3.fma(v2, s32);
-        s33 = h3.fma(v3, s33);
+      FloatVector weights = fromArray(S, v, vAt + j);
+      s0 = weights.fma(fromArray(S, h, hAt + j), s0);
+      s1 = weights.fma(fromArray(S, h, hAt + length + j), s1);
+      s2 = weights.fma(fromArray(S, h, hAt + 2 * length + j), s2);
+      s3 = weights.fma(fromArray(S, h, hAt + 3 * length + j), s3);
+      s4 = weights.fma(fromArray(S, h, hAt + 4 * length + j), s4);
+      s5 = weights.fma(fromArray(S, h, hAt + 5 * length + j), s5);
+      s6 = weights.fma(fromArray(S, h, hAt + 6 * length + j), s6);
+      s7 = weights.fma(fromArray(S, h, hAt + 7 * length + j), s7);
+    }
+    // Each step adds pairs of lanes and joins two vectors, until every fourth lane is one row's.
+    FloatVector s01 = s0.blend(s1, FIRST_SET).add(s1.blend(s0, FIRST_SET).rearrange(FLIP_FIRST));
+    FloatVector s23 = s2.blend(s3, FIRST_SET).add(s3.blend(s2, FIRST_SET).rearrange(FLIP_FIRST));
+    FloatVector s45 = s4.blend(s5, FIRST_SET).add(s5.blend(s4, FIRST_SET).rearrange(FLIP_FIRST));
+    FloatVector s67 = s6.blend(s7, FIRST_SET).add(s7.blend(s6, FIRST_SET).rearrange(FLIP_FIRST));
+    FloatVector low =
+        s01.blend(s23, SECOND_SET).add(s23.blend(s01, SECOND_SET).rearrange(FLIP_SECOND));
+    FloatVector high =
+        s45.blend(s67, SECOND_SET).add(s67.blend(s45, SECOND_SET).rearrange(FLIP_SECOND));
+    low.intoArray(scratch, 0);
+    high.intoArray(scratch, L);
+    for (int row = 0; row < DOTS; row++) {
+      float sum = 0;
+      for (int lane = 0; lane < L; lane += 4) {
+        sum += scratch[row / 4 * L + row % 4 + lane];
       }
+      products[row] = sum;
     }
-    s00.intoArray(out, at);
-    s01.intoArray(out, at + L);
-    s02.intoArray(out, at + 2 * L);
-    s03.intoArray(out, at + 3 * L);
-    s10.intoArray(out, at + 4 * L);
-    s11.intoArray(out, at + 5 * L);
-    s12.intoArray(out, at + 6 * L);
-    s13.intoArray(out, at + 7 * L);
-    if (FOUR_ROWS) {
-      s20.intoArray(out, at + 8 * L);
-      s21.intoArray(out, at + 9 * L);
-      s22.intoArray(out, at + 10 * L);
-      s23.intoArray(out, at + 11 * L);
-      s30.intoArray(out, at + 12 * L);
-      s31.intoArray(out, at + 13 * L);
-      s32.intoArray(out, at + 14 * L);
-      s33.intoArray(out, at + 15 * L);
-    }
-  }
-
-  @Override
-  void rowDots(
-      float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out, int at) {
-    FloatVector s00 = FloatVector.zero(S);
-    FloatVector s01 = s00;
-    FloatVector s02 = s00;
-    FloatVector s03 = s00;
-    for (int j = 0; j < length; j += L) {
-      FloatVector v0 = fromArray(S, v, vAt + j);
-      FloatVector v1 = fromArray(S, v, vAt + stride + j);
-      FloatVector v2 = fromArray(S, v, vAt + 2 * stride + j);
-      FloatVector v3 = fromArray(S, v, vAt + 3 * stride + j);
-      FloatVector h0 = fromArray(S, h, hAt + j);
-      s00 = h0.fma(v0, s00);
-      s01 = h0.fma(v1, s01);
-      s02 = h0.fma(v2, s02);
-      s03 = h0.fma(v3, s03);
-    }
-    s00.intoArray(out, at);
-    s01.intoArray(out, at + L);
-    s02.intoArray(out, at + 2 * L);
-    s03.intoArray(out, at + 3 * L);
-  }
-
-  @Override
-  void dot(float[] v, int vAt, float[] h, int hAt, int length, float[] out, int at) {
-    FloatVector sums = FloatVector.zero(S);
-    for (int j = 0; j < length; j += L) {
-      sums = fromArray(S, h, hAt + j).fma(fromArray(S, v, vAt + j), sums);
-    }
-    sums.intoArray(out, at);
-  }
-
-  @Override
-  double sumLanes(float[] lanes, int at) {
-    float even = 0;
-    float odd = 0;
-    for (int lane = 0; lane < L; lane += 4) {
-      even += lanes[at + lane] + lanes[at + lane + 2];
-      odd += lanes[at + lane + 1] + lanes[at + lane + 3];
-    }
-    return even + odd;
   }
 
   @Override

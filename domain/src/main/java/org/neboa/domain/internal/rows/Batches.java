@@ -59,6 +59,18 @@ public record Batches(Table table, Encoder encoder, int size, Optional<Engine> e
     return new Batches(table, encoder, size, Optional.of(threads));
   }
 
+  /**
+   * The same in batches as large as the backend likes. This is for work without random numbers,
+   * which belong to a batch and must not depend on the backend.
+   */
+  public Batches scoredOn(Engine threads) {
+    int rows = size;
+    while (rows >= LARGEST && 4 * rows <= Math.min(table.rows(), threads.backend().batchRows())) {
+      rows *= 4;
+    }
+    return new Batches(table, encoder, rows, Optional.of(threads));
+  }
+
   /** Each batch's result, in order. */
   public <T> Stream<T> map(Function<Batch, T> work) {
     int rows = table.rows();

@@ -5,6 +5,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -46,11 +47,15 @@ final class ExpectationMaximisation implements AutoCloseable {
   /** A batch's sums, and the conditionals of each row's blanks under each component. */
   private record OfBatch(Named<Array> sums, List<List<Gaussian.Conditional>> blanks) {
     void addTo(Named<double[]> totals) {
-      totals.forEach(
-          (name, total) -> {
-            Array term = sums.get(name);
-            Arrays.setAll(total, i -> total[i] + term.get(i));
-          });
+      totals
+          .only(sums::has)
+          .forEach(
+              (name, total) -> {
+                Array term = sums.get(name);
+                for (int i = 0; i < total.length; i++) {
+                  total[i] += term.get(i);
+                }
+              });
       double[] second = totals.get("second");
       for (int row = 0; row < blanks.size(); row++) {
         List<Gaussian.Conditional> own = blanks.get(row);
@@ -68,6 +73,7 @@ final class ExpectationMaximisation implements AutoCloseable {
   private final Engine engine;
   private final Session session;
   private final Step eStep = (none, in) -> eStepOfBatch(in.under(PARAMETERS), in);
+  private final Step eStepByPairs = this::eStepByPairs;
 
   ExpectationMaximisation(WeightedRows data, Form form, Engine engine) {
     this.data = data;
@@ -96,14 +102,22 @@ final class ExpectationMaximisation implements AutoCloseable {
   /** The E-step: sums the expected statistics over the rows, in float64. */
   Named<Array> eStep(Named<Array> old) {
     GaussianMixture mixture = new GaussianMixture(old);
-    Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
+    Named<Array> tensors = mixture.tensors();
+    Optional<PairMoments> pairs =
+        type == FLOAT64 ? PairMoments.of(tensors, old.get("covariances")) : Optional.empty();
+    Named<Array> parameters = tensors.map(array -> array.cast(type)).prefixed(PARAMETERS);
 
     BlankCompletion completion = mixture.completion(type);
     Function<Batches.Batch, OfBatch> work =
         batch -> {
           BlankCompletion.Prepared rows = completion.prepare(batch);
           Named<Array> inputs = rows.inputs().with("weights", data.weightsOf(batch).cast(type));
-          return new OfBatch(session.run(eStep, parameters.with(inputs)), rows.conditionals());
+          Named<Array> own =
+              pairs.isPresent() && inputs.has("rows")
+                  ? session.run(
+                      eStepByPairs, inputs.with("coefficients", pairs.get().coefficients()))
+                  : session.run(eStep, parameters.with(inputs));
+          return new OfBatch(own, rows.conditionals());
         };
     Batches batches = Batches.of(data.rows(), completion::encode);
     boolean areSmall =
@@ -114,7 +128,11 @@ final class ExpectationMaximisation implements AutoCloseable {
             .with("first", new double[cells])
             .with("second", new double[cells * (mixture.isFull ? mixture.columns : 1)])
             .with("log-likelihood", new double[1]);
-    (areSmall ? batches.on(engine) : batches).map(work).forEach(own -> own.addTo(sums));
+    double[] ofPairs = new double[pairs.map(own -> own.coefficients().shape().size()).orElse(0)];
+    (areSmall ? batches.on(engine) : batches)
+        .map(work)
+        .forEach(own -> own.addTo(sums.with("pairs", ofPairs)));
+    pairs.ifPresent(own -> own.addTo(sums, ofPairs));
     return sums.map(Array::vector);
   }
 
@@ -131,13 +149,34 @@ final class ExpectationMaximisation implements AutoCloseable {
     Tensor d = GaussianMixture.deviations(p, in);
     Tensor logJoint = GaussianMixture.logJoint(p, in, d);
     Tensor logDensity = logJoint.logSumExp(0);
-    // Without the floor, responsibilities go subnormal and slow the products down.
-    Tensor r =
-        logJoint.minus(logDensity).maximum(w.scalar(type == FLOAT32 ? -50 : -200)).exp().times(w);
+    Tensor r = responsibilities(logJoint, logDensity, w);
     Tensor weighted = d.times(r.reshape(d.shape().with(1, 1)));
     Tensor second = form == Form.FULL ? weighted.matmul(d, false, true) : weighted.times(d).sum(2);
-    Step.Result sums = Step.Result.of("r", r).and("mass", r.sum(1)).and("first", weighted.sum(2));
-    return sums.and("second", second).and("log-likelihood", logDensity.times(w).sum());
+    Step.Result sums =
+        Step.Result.of("mass", r.sum(1))
+            .and("first", weighted.sum(2))
+            .and("second", second)
+            .and("log-likelihood", logDensity.times(w).sum());
+    return in.has("completed") ? sums.and("r", r) : sums;
+  }
+
+  /** The same for complete rows, by {@link PairMoments}. */
+  private Step.Result eStepByPairs(Named<Tensor> none, Named<Tensor> in) {
+    Tensor products = PairMoments.products(in.get("rows"));
+    Tensor logJoint = in.get("coefficients").matmul(products);
+    Tensor logDensity = logJoint.logSumExp(0);
+    Tensor r = responsibilities(logJoint, logDensity, in.get("weights"));
+    return Step.Result.of("pairs", r.matmul(products, false, true))
+        .and("log-likelihood", logDensity.times(in.get("weights")).sum());
+  }
+
+  /** Without the floor, they go subnormal and slow the products down. */
+  private Tensor responsibilities(Tensor logJoint, Tensor logDensity, Tensor w) {
+    return logJoint
+        .minus(logDensity)
+        .maximum(w.scalar(type == FLOAT32 ? -50 : -200))
+        .exp()
+        .times(w);
   }
 
   /**

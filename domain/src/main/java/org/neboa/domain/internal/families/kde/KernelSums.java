@@ -153,7 +153,9 @@ final class KernelSums {
           }
           return Array.vector(sums);
         };
-    return Batches.of(rows, space.encoder(engine.precision(FLOAT64))).on(engine).collect(work);
+    return Batches.of(rows, space.encoder(engine.precision(FLOAT64)))
+        .scoredOn(engine)
+        .collect(work);
   }
 
   private Named<Array> run(

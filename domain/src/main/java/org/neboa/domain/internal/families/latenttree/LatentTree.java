@@ -129,7 +129,8 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
 
     @Override
     public Scores score(Table rows, Engine engine) {
-      double[] logs = batches(rows, engine).collect(logDensity.with(parameters(), engine));
+      double[] logs =
+          batches(rows, engine).scoredOn(engine).collect(logDensity.with(parameters(), engine));
       return new Scores(logs, Kind.EXACT);
     }
 

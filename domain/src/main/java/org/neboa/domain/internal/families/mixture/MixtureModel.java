@@ -23,6 +23,7 @@ import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
+import org.neboa.domain.internal.training.FitRows;
 
 /** A Bernoulli mixture. A blank drops out of its component's product, so every answer is exact. */
 record MixtureModel(Snapshot snapshot, Named<Array> weights)
@@ -59,7 +60,8 @@ record MixtureModel(Snapshot snapshot, Named<Array> weights)
 
   @Override
   public Scores score(Table rows, Engine engine) {
-    double[] logs = batches(rows, engine).collect(LOG_DENSITY.with(weights, engine));
+    double[] logs =
+        batches(rows, engine).scoredOn(engine).collect(LOG_DENSITY.with(weights, engine));
     Arrays.setAll(logs, r -> logs[r] < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : logs[r]);
     return new Scores(logs, Kind.EXACT);
   }
@@ -103,7 +105,7 @@ record MixtureModel(Snapshot snapshot, Named<Array> weights)
     private static final String LOGS = "logs/";
     private static final String SUMS = "sums/";
 
-    private final Table rows;
+    private final FitRows rows;
     private final boolean complete;
     private final DType type;
     private final Session session;
@@ -113,12 +115,14 @@ record MixtureModel(Snapshot snapshot, Named<Array> weights)
                 in.prefixed(LOGS).with(state.under(SUMS).map(sum -> sum.times(0)).prefixed(SUMS)),
                 Named.none());
     private final Step add = this::add;
+    private final Step read = (state, in) -> new Step.Result(Named.none(), state.under(SUMS));
 
     /** The faster path for complete rows needs {@code smoothed} means, strictly inside (0, 1). */
     ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
-      this.rows = rows;
+
       this.complete = smoothed && !rows.hasBlanks();
       this.type = engine.precision(FLOAT64);
+      this.rows = FitRows.of("v", rows, Batches.bits(type), engine);
       Shape cells = Shape.of(components, rows.width());
       Named<Shape> logs =
           Named.of("on", cells).with("off", cells).with("prior", Shape.of(components));
@@ -128,19 +132,23 @@ record MixtureModel(Snapshot snapshot, Named<Array> weights)
               .with("mass", Shape.of(components))
               .with("log-likelihood", Shape.SCALAR);
       Named<Array> state = logs.map(shape -> Array.zeros(type, shape)).prefixed(LOGS);
-      session = engine.open(state.with(sums.map(own -> Array.zeros(FLOAT64, own)).prefixed(SUMS)));
+      session =
+          engine.open(
+              state
+                  .with(this.rows.state())
+                  .with(sums.map(own -> Array.zeros(FLOAT64, own)).prefixed(SUMS)));
     }
 
     /** Each component's {@code mass}, and its {@code ones} and {@code known} cells by column. */
     Named<Array> under(Named<Array> parameters) {
       session.run(reset, logs(parameters).map(array -> array.cast(type)));
-      Batches.of(rows, Batches.bits(type)).stream()
+      rows.batches().stream()
           .forEach(
               batch -> {
                 Array real = Array.vector(Vectors.of(batch.size(), r -> r < batch.count() ? 1 : 0));
-                session.run(add, Named.of("v", batch.rows()).with("real", real.cast(type)));
+                session.run(add, rows.inputs(batch).with("real", real.cast(type)));
               });
-      return session.state().under(SUMS);
+      return session.run(read, Named.none());
     }
 
     @Override
@@ -150,7 +158,7 @@ record MixtureModel(Snapshot snapshot, Named<Array> weights)
 
     private Step.Result add(Named<Tensor> state, Named<Tensor> in) {
       Named<Tensor> logs = state.under(LOGS);
-      Tensor v = in.get("v");
+      Tensor v = rows.rows(state, in);
       int n = v.extent(0);
       // Complete rows need one product in place of two, here and in the sums.
       Tensor joint =

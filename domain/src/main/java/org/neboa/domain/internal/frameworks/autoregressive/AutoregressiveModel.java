@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
@@ -87,6 +86,11 @@ public class AutoregressiveModel extends TrainedModel
   public Table draw(Table rows, long seed, Engine engine) {
     Choice any = (candidates, row, randomness) -> candidates.resampled(1, randomness).row(0);
     return fill(rows, seed, engine, easy -> drawInTurn(easy, seed, engine), any);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    return drawInTurn(Table.blank(schema(), count), seed, engine);
   }
 
   @Override
@@ -191,7 +195,12 @@ public class AutoregressiveModel extends TrainedModel
 
   private static boolean hasBlanksLast(Table ordered, int row) {
     int first = ordered.firstBlank(row).orElse(ordered.width());
-    return IntStream.range(first, ordered.width()).allMatch(i -> Double.isNaN(ordered.get(row, i)));
+    for (int i = first; i < ordered.width(); i++) {
+      if (!Double.isNaN(ordered.get(row, i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A model of bits can also give each one's probability. */

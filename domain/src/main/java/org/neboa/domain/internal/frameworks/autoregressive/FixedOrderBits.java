@@ -53,7 +53,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    return batches(p, rows, engine).on(engine).collect(logDensity.with(p, engine));
+    return batches(p, rows, engine).scoredOn(engine).collect(logDensity.with(p, engine));
   }
 
   Array probabilities(Named<Array> p, Table rows, Engine engine) {

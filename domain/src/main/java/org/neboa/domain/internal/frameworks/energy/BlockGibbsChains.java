@@ -7,11 +7,11 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.neboa.domain.internal.inference.chains.ChainSession;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
 
 /**
@@ -25,7 +25,7 @@ public final class BlockGibbsChains implements TemperedChains {
   private static final String WEIGHTS = "weights/";
 
   private final BipartiteEnergy blocks;
-  private final Session session;
+  private final ChainSession session;
   private final DType type;
   private final Randomness randomness;
   private final Step restart = this::restart;
@@ -47,8 +47,13 @@ public final class BlockGibbsChains implements TemperedChains {
     this.randomness = randomness;
     Array logWeights = Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)));
     Named<Array> state = weights.map(array -> array.cast(type)).prefixed(WEIGHTS);
+    boolean isFree = given.equals(blocks.blank(given.shape().extent(0), type));
     this.session =
-        engine.open(state.with("v", start).with("given", given).with("log-weights", logWeights));
+        new ChainSession(
+            (isFree ? state : state.with("given", given))
+                .with("v", start)
+                .with("log-weights", logWeights),
+            engine);
   }
 
   @Override
@@ -89,14 +94,14 @@ public final class BlockGibbsChains implements TemperedChains {
   private void run(Step step, double from, double to) {
     Named<Array> betas =
         Named.of("from", Array.scalar(type, from)).with("to", Array.scalar(type, to));
-    session.run(step, betas.with("seed", randomness.branch(moves++).seed()));
+    session.move(step, betas.with("seed", randomness.branch(moves++).seed()));
   }
 
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
-    Tensor given = state.get("given");
-    Tensor logits = base(state.under(WEIGHTS)).broadcastTo(given.shape());
+
+    Tensor logits = base(state.under(WEIGHTS)).broadcastTo(state.get("v").shape());
     Tensor drawn = blocks.visibles().draw(logits, new Draws(in.get("seed")));
-    return new Step.Result(Named.of("v", blocks.visibles().fill(given, drawn)), Named.none());
+    return new Step.Result(clamped(state, drawn), Named.none());
   }
 
   private Step.Result move(Named<Tensor> state, Named<Tensor> in, boolean weighs) {
@@ -110,7 +115,7 @@ public final class BlockGibbsChains implements TemperedChains {
     Tensor ofModel = blocks.visibleLogits(p, draws.bits(hidden.times(to)));
     Tensor visible = ofModel.times(to).plus(base(p).times(to.complement()));
     Tensor drawn = blocks.visibles().draw(visible, draws);
-    Named<Tensor> updates = Named.of("v", blocks.visibles().fill(state.get("given"), drawn));
+    Named<Tensor> updates = clamped(state, drawn);
     if (weighs) {
       Tensor linear =
           blocks.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
@@ -119,6 +124,11 @@ public final class BlockGibbsChains implements TemperedChains {
       updates = updates.with("log-weights", state.get("log-weights").plus(ratio.cast(FLOAT64)));
     }
     return new Step.Result(updates, Named.none());
+  }
+
+  private Named<Tensor> clamped(Named<Tensor> state, Tensor drawn) {
+    return Named.of(
+        "v", state.has("given") ? blocks.visibles().fill(state.get("given"), drawn) : drawn);
   }
 
   private Step.Result read(Named<Tensor> state, Named<Tensor> in) {

@@ -194,6 +194,7 @@ public final class EnergyModel extends TrainedModel
 
   private double[] freeEnergies(Table rows, Engine engine) {
     return Batches.of(rows, Batches.bits(type(engine)))
+        .scoredOn(engine)
         .collect(freeEnergy.with(parameters(), engine));
   }
 

@@ -31,7 +31,7 @@ public final class GaussianMixture {
   /** The mixture's own centre and spread, from which rows are measured before any cast. */
   public final Scales scales;
 
-  private final Array weights;
+  final Array weights;
 
   /** From {@code weights[K]}, {@code means[K,D]} and {@code covariances}: [K,D,D], [K,D] or [K]. */
   public GaussianMixture(Named<Array> parameters) {
@@ -113,13 +113,13 @@ public final class GaussianMixture {
     /** Centred rows, with NaN for their blanks. */
     public Array encode(Table rows, int[] indices) {
       int D = columns;
-      double[] values = new double[indices.length * D];
+      Array.Builder values = new Array.Builder(DType.FLOAT64, Shape.of(indices.length, D));
       for (int r = 0; r < indices.length; r++) {
         for (int i = 0; i < D; i++) {
-          values[r * D + i] = scales.centred(rows.get(indices[r], i), i, type);
+          values.set(r * D + i, scales.centred(rows.get(indices[r], i), i, type));
         }
       }
-      return Array.of(Shape.of(indices.length, D), values);
+      return values.build();
     }
 
     public Prepared prepare(Batches.Batch batch) {

@@ -90,7 +90,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     DType type = engine.precision(FLOAT64);
     BlankCompletion completion = mixture.completion(type);
     Function<Batches.Batch, Array> job = b -> run(completion.prepare(b), engine).get("log-density");
-    double[] logs = Batches.of(rows, completion::encode).on(engine).collect(job);
+    double[] logs = Batches.of(rows, completion::encode).scoredOn(engine).collect(job);
     // A row of blanks has the probability 1, which rounding would miss.
     rows.rowsWithBlanks()
         .filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN))
@@ -156,7 +156,11 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     while (batches.hasNext()) {
       Batches.Batch batch = batches.next();
       BlankCompletion.Prepared prepared = completion.prepare(batch);
-      Array shares = run(prepared, engine).get("responsibilities");
+      // Where nothing is known, as in a sample, the backend could only give back the weights.
+      Array shares =
+          Arrays.stream(batch.rows().toDoubles()).allMatch(Double::isNaN)
+              ? Vectors.matrix(batch.size(), mixture.count, (r, k) -> mixture.weights.get(k))
+              : run(prepared, engine).get("responsibilities");
       for (int r : Vectors.range(batch.count())) {
         double[] row = rows.row(batch.first() + r);
         List<Gaussian.Conditional> blanks = prepared.conditionals().get(r);

@@ -1,102 +1,144 @@
 package org.neboa.domain.internal.frameworks.neural;
 
 import java.util.Arrays;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Carry;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Sweep;
+import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Runs a {@link Sweep} over a batch of rows, drawing its blank cells and keeping the others. */
 public final class BitSampler {
   private static final String CARRIED = "carried/";
-  private static final String WEIGHTS = "weights/";
-
-  /** The filled rows, and what the sweep carried out of the last position. */
-  public record Walked(Array bits, Named<Array> carried) {}
 
   private final Sweep sweep;
+  private final Step drawing = this::next;
+  private final Step following = (p, in) -> new Step.Result(next(p, in).updates(), Named.none());
 
-  private final Step start = this::start;
-  private final Step next = this::next;
-  private final Step nextInSession = this::nextInSession;
+  /** What a sweep carries into the first position, which needs only the batch's shape. */
+  private record Start(Sweep sweep, int rows, int columns) implements Step {
+    @Override
+    public Result apply(Named<Tensor> p, Named<Tensor> in) {
+      return starting(sweep.start(p, rows, columns));
+    }
+  }
+
+  private record Read(String name) implements Step {
+    @Override
+    public Result apply(Named<Tensor> p, Named<Tensor> in) {
+      return Result.of(name, in.get(CARRIED + name));
+    }
+  }
 
   public BitSampler(Sweep sweep) {
     this.sweep = sweep;
   }
 
-  /** The rows, filled by a whole sweep. */
+  /** The result of a step that starts a sweep with these tensors. */
+  public static Step.Result starting(Named<Tensor> carried) {
+    return new Step.Result(carried.prefixed(CARRIED), Named.none());
+  }
+
+  /** The rows, filled from the sweep's own start. */
   public Array draw(Named<Array> p, Array rows, int[] order, Randomness random, Engine engine) {
-    if (!sweep.carriesMuch()) {
-      return walk(p, start, rows, order, random, engine).bits();
-    }
-    Named<Array> first = engine.run(p, start, Named.of("rows", rows)).prefixed(CARRIED);
-    Named<Array> weights = p.map(array -> array.cast(rows.type())).prefixed(WEIGHTS);
-    try (Session session = engine.open(weights.with(first))) {
-      return walk(Named.none(), rows, order, random, in -> session.run(nextInSession, in)).bits();
-    }
+    Step start = new Start(sweep, rows.shape().extent(0), rows.shape().extent(1));
+    return engine.carrying(
+        p,
+        sweep.carriesMuch(),
+        start,
+        Named.none(),
+        carry -> walk(carry, drawing, rows, order, random));
   }
 
-  /** Visits the columns in an order, from what {@code start} makes of the input {@code rows}. */
-  public Walked walk(
-      Named<Array> p, Step start, Array rows, int[] order, Randomness randomness, Engine engine) {
-    Named<Array> first = engine.run(p, start, Named.of("rows", rows));
-    return walk(first, rows, order, randomness, in -> engine.run(p, next, in));
+  /** The same, from what {@code start} makes of the input {@code rows}. */
+  public Array draw(
+      Named<Array> p, Step start, Array rows, int[] order, Randomness random, Engine engine) {
+    return engine.carrying(
+        p,
+        sweep.carriesMuch(),
+        start,
+        Named.of("rows", rows),
+        carry -> walk(carry, drawing, rows, order, random));
   }
 
-  private Walked walk(
-      Named<Array> first,
-      Array rows,
-      int[] positions,
-      Randomness randomness,
-      UnaryOperator<Named<Array>> runBlock) {
+  /** One of the tensors that such a sweep carries out of the last position. */
+  public Array carriedOut(
+      String name, Named<Array> p, Step start, Array rows, int[] order, Engine engine) {
+    Function<Carry, Array> work =
+        carry -> {
+          walk(carry, following, rows, order, Randomness.of(0));
+          return carry.run(new Read(name), Named.none()).get(name);
+        };
+    return engine.carrying(p, sweep.carriesMuch(), start, Named.of("rows", rows), work);
+  }
+
+  /** Whether nothing is known of any row, so that there is nothing to send to the backend. */
+  public static boolean areBlank(Array rows) {
+    int cell = 0;
+    while (cell < rows.shape().size() && rows.get(cell) == Batches.BLANK) {
+      cell++;
+    }
+    return cell == rows.shape().size();
+  }
+
+  /** Gives the bits, if the step does. */
+  private Array walk(Carry carry, Step step, Array rows, int[] order, Randomness randomness) {
     int count = rows.shape().extent(0);
-    int columns = positions.length;
+    int columns = order.length;
     int blocks = (columns - 1) / sweep.longestBlock() + 1;
     int longest = (columns - 1) / blocks + 1;
-    float[] cells = rows.toFloats();
-    Named<Array> carried = first;
+    boolean areBlank = areBlank(rows);
+    Array.Builder filled = new Array.Builder(rows.type(), rows.shape());
     for (int from = 0; from < columns; from += longest) {
-      int[] block = Arrays.copyOfRange(positions, from, Math.min(columns, from + longest));
-      float[] given = new float[count * block.length];
-      for (int row = 0; row < count; row++) {
-        for (int k = 0; k < block.length; k++) {
-          given[row * block.length + k] = cells[row * columns + block[k]];
-        }
-      }
+      int[] block = Arrays.copyOfRange(order, from, Math.min(columns, from + longest));
       Named<Array> inputs =
-          Named.of("given", Array.of(Shape.of(count, block.length), given).cast(rows.type()))
-              .with("positions", Array.indices(block))
-              .with("seed", randomness.branch(from).seed());
-      Named<Array> outputs = runBlock.apply(carried.prefixed(CARRIED).with(inputs));
-      carried = outputs.under(CARRIED);
-      float[] bits = outputs.get("bits").toFloats();
-      for (int row = 0; row < count; row++) {
-        for (int k = 0; k < block.length; k++) {
-          cells[row * columns + block[k]] = bits[row * block.length + k];
-        }
+          Named.of("positions", Array.indices(block)).with("seed", randomness.branch(from).seed());
+      Named<Array> outputs =
+          areBlank
+              ? carry.run(new Blank(step, rows.type(), Shape.of(count, block.length)), inputs)
+              : carry.run(step, inputs.with("given", columns(rows, block)));
+      if (outputs.has("bits")) {
+        put(outputs.get("bits"), block, filled, columns);
       }
     }
-    return new Walked(Array.of(rows.shape(), cells), carried);
+    return filled.build();
   }
 
-  private Step.Result start(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor rows = inputs.get("rows");
-    return new Step.Result(Named.none(), sweep.start(weights, rows.extent(0), rows.extent(1)));
+  /** A step whose given cells are all blank. */
+  private record Blank(Step step, DType type, Shape shape) implements Step {
+    @Override
+    public Result apply(Named<Tensor> p, Named<Tensor> in) {
+      return step.apply(p, in.with("given", Tensor.filled(type, shape, Batches.BLANK)));
+    }
   }
 
-  private Step.Result nextInSession(Named<Tensor> state, Named<Tensor> inputs) {
-    Named<Tensor> outputs = next(state.under(WEIGHTS), inputs.with(state)).outputs();
-    return new Step.Result(
-        outputs.under(CARRIED).prefixed(CARRIED), Named.of("bits", outputs.get("bits")));
+  private static Array columns(Array rows, int[] block) {
+    int width = rows.shape().extent(1);
+    Array.Builder some = new Array.Builder(rows.type(), rows.shape().with(1, block.length));
+    for (int row = 0; row < rows.shape().extent(0); row++) {
+      for (int k = 0; k < block.length; k++) {
+        some.set(row * block.length + k, rows.get(row * width + block[k]));
+      }
+    }
+    return some.build();
+  }
+
+  private static void put(Array bits, int[] block, Array.Builder rows, int width) {
+    for (int row = 0; row < bits.shape().extent(0); row++) {
+      for (int k = 0; k < block.length; k++) {
+        rows.set(row * width + block[k], bits.get(row * block.length + k));
+      }
+    }
   }
 
   /** A known bit is forced by a threshold that every probability is above (-1) or below (2). */
@@ -104,9 +146,13 @@ public final class BitSampler {
     Tensor given = inputs.get("given");
     Tensor u = new Draws(inputs.get("seed")).uniform(given.type(), given.shape());
     Tensor thresholds = Bernoulli.known(given).select(given.times(-3).plus(2), u);
-    Sweep.Drawn drawn =
-        sweep.next(weights, inputs.under(CARRIED), inputs.get("positions"), thresholds);
+    Named<Tensor> before = inputs.under(CARRIED);
+    Sweep.Drawn drawn = sweep.next(weights, before, inputs.get("positions"), thresholds);
     Tensor bits = ShapeCheck.perCell("Sweep.next", drawn.bits(), given);
-    return new Step.Result(Named.none(), drawn.carried().prefixed(CARRIED).with("bits", bits));
+    Named<Tensor> changed =
+        drawn
+            .carried()
+            .only(name -> !before.has(name) || !before.get(name).equals(drawn.carried().get(name)));
+    return new Step.Result(changed.prefixed(CARRIED), Named.of("bits", bits));
   }
 }

@@ -85,6 +85,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
     Function<Batches.Batch, Array> walked =
         batch -> rowSums(walk.walk(p, Visit.SCORE, batch, order, NO_DRAWS, engine));
     return Batches.of(rows, encoding::encode)
+        .scoredOn(engine)
         .collect(task, takesOnePass() ? logDensity.with(p, engine) : walked);
   }
 
@@ -116,6 +117,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
       Named<Array> p, Table rows, Visit visit, int[] order, Randomness randomness, Engine engine) {
     int D = rows.width();
     return Batches.of(rows, encoding::encode)
+        .on(engine)
         .fill(
             batch -> {
               Array x = walk.walk(p, visit, batch, order, randomness.branch(batch.index()), engine);

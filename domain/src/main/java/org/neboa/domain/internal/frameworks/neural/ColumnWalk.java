@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.neural;
 
+import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 import static org.neboa.api.tensor.DType.INT64;
 
@@ -15,6 +16,8 @@ import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Carry;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -54,7 +57,6 @@ final class ColumnWalk {
   private final RunningSum network;
   private final int width;
   private final int[] groupOfColumn;
-  private final Step start = this::start;
 
   /** For each visit, a step for each group. */
   private final Map<Visit, List<Step>> steps = new EnumMap<>(Visit.class);
@@ -86,11 +88,21 @@ final class ColumnWalk {
       int[] order,
       Randomness randomness,
       Engine engine) {
-    int n = batch.size();
     boolean seesAll =
         visit == Visit.EXPLAIN_GIVEN_THE_REST || visit == Visit.DRAW || visit == Visit.GUESS;
-    Array seen = Array.scalar(Parameter.precision(p, engine), seesAll ? 1 : 0);
-    Array a = engine.run(p, start, Named.of("rows", batch.rows()).with("seen", seen)).get("a");
+    boolean readsRows =
+        seesAll
+            && IntStream.range(0, batch.size() * width)
+                .anyMatch(cell -> batch.rows().get((cell / width + 1) * width + cell) != 0);
+    Step start = new Start(this, batch.rows().shape(), Parameter.precision(p, engine));
+    Named<Array> inputs = readsRows ? Named.of("rows", batch.rows()) : Named.none();
+    return engine.carrying(
+        p, false, start, inputs, carry -> walk(carry, visit, batch, order, randomness));
+  }
+
+  private Array walk(
+      Carry carry, Visit visit, Batches.Batch batch, int[] order, Randomness randomness) {
+    int n = batch.size();
     IntFunction<Array> encodedColumn =
         at -> Array.vector(Vectors.of(n, r -> batch.rows().get(2 * r * width + at)));
     double[] results = new double[n * width];
@@ -99,31 +111,34 @@ final class ColumnWalk {
       int member =
           Collections.binarySearch(encoding.columns().groups().get(group).columns(), column);
       Named<Array> inputs =
-          Named.of("a", a)
-              .with("member", Array.indices(member))
+          Named.of("member", Array.indices(member))
               .with("x", encodedColumn.apply(column))
-              .with("known", encodedColumn.apply(width + column))
+              .with("known", encodedColumn.apply(width + column).cast(FLOAT32))
               .with("seed", randomness.branch(column).seed());
-      Named<Array> outputs =
-          engine.run(p, Objects.requireNonNull(steps.get(visit)).get(group), inputs);
-      a = outputs.has("a") ? outputs.get("a") : a;
+      Array result =
+          carry.run(Objects.requireNonNull(steps.get(visit)).get(group), inputs).get("result");
       for (int r = 0; r < n; r++) {
-        results[r * width + column] = outputs.get("result").get(r);
+        results[r * width + column] = result.get(r);
       }
     }
     return Array.of(Shape.of(n, width), results);
   }
 
-  private Step.Result start(Named<Tensor> p, Named<Tensor> in) {
-    Tensor mask = ColumnEncoding.known(in.get("rows"), in.get("seen").type()).times(in.get("seen"));
-    return Step.Result.of("a", network.sum(p, encoding.inputs(in.get("rows"), mask)));
+  /** The first sum: of the known cells of the input {@code rows}, or without that of none. */
+  private record Start(ColumnWalk walk, Shape shape, DType type) implements Step {
+    @Override
+    public Result apply(Named<Tensor> p, Named<Tensor> in) {
+      Tensor rows = in.has("rows") ? in.get("rows") : Tensor.filled(FLOAT64, shape, 0);
+      Tensor inputs = walk.encoding.inputs(rows, ColumnEncoding.known(rows, type));
+      return new Result(Named.of("a", walk.network.sum(p, inputs)), Named.none());
+    }
   }
 
   /** The distributions work in float64, so that the far tails keep their digits. */
   private Step.Result visit(Visit visit, ColumnGroup group, Named<Tensor> p, Named<Tensor> in) {
     ColumnDistribution distribution = group.distribution();
     Tensor member = in.get("member");
-    Tensor known = in.get("known");
+    Tensor known = in.get("known").cast(FLOAT64);
     Tensor W = network.inputWeights(p, group, member);
     BiFunction<Cells, Tensor, Tensor> termsWhere =
         (values, mask) -> {
@@ -140,12 +155,14 @@ final class ColumnWalk {
     if (visit == Visit.DRAW || visit == Visit.DRAW_IN_TURN) {
       Tensor drawn = distribution.draw(out, cells, new Draws(in.get("seed")));
       Tensor sum = a.plus(termsWhere.apply(cells.at(drawn), known.complement()));
-      return Step.Result.of("result", drawn).and("a", visit == Visit.DRAW ? sum : sum.plus(own));
+      return new Step.Result(
+          Named.of("a", visit == Visit.DRAW ? sum : sum.plus(own)), Named.of("result", drawn));
     }
     boolean scores = visit == Visit.SCORE;
     Tensor nats = scores ? distribution.logMass(out, cells) : surprise(distribution, out, cells);
-    Step.Result result = Step.Result.of("result", nats.times(known));
-    return visit == Visit.EXPLAIN_GIVEN_THE_REST ? result : result.and("a", a.plus(own));
+    Named<Tensor> next =
+        visit == Visit.EXPLAIN_GIVEN_THE_REST ? Named.none() : Named.of("a", a.plus(own));
+    return new Step.Result(next, Named.of("result", nats.times(known)));
   }
 
   /** Any layers as a running sum: the sum is their inputs, and all of them run at each column. */

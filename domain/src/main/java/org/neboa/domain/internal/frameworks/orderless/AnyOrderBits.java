@@ -55,11 +55,12 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    // Only known cells count, so the random numbers do not matter.
-    Function<Batches.Batch, BitSampler.Walked> walk =
-        batch -> sampler.walk(p, startScoring, batch.rows(), order, Randomness.of(0), engine);
-    Function<BitSampler.Walked, Array> logMass = end -> end.carried().get(OrderlessSweep.LOG_MASS);
-    return batches(p, rows, engine).on(engine).collect(task, walk.andThen(logMass));
+
+    Function<Batches.Batch, Array> logMass =
+        batch ->
+            sampler.carriedOut(
+                OrderlessSweep.LOG_MASS, p, startScoring, batch.rows(), order, engine);
+    return batches(p, rows, engine).scoredOn(engine).collect(task, logMass);
   }
 
   @Override
@@ -79,9 +80,14 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    Function<Batches.Batch, BitSampler.Walked> walk =
-        b -> sampler.walk(p, startFilling, b.rows(), order, randomness.branch(b.index()), engine);
-    return batches(p, rows, engine).on(engine).fill(walk.andThen(BitSampler.Walked::bits));
+    Function<Batches.Batch, Array> draw =
+        batch -> {
+          Randomness own = randomness.branch(batch.index());
+          return BitSampler.areBlank(batch.rows())
+              ? sampler.draw(p, batch.rows(), order, own, engine)
+              : sampler.draw(p, startFilling, batch.rows(), order, own, engine);
+        };
+    return batches(p, rows, engine).on(engine).fill(draw);
   }
 
   @Override
@@ -92,13 +98,12 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
   /** The network starts from zeros, not from the row, so it cannot read a cell before its turn. */
   private Step.Result startScoring(Named<Tensor> p, Named<Tensor> in) {
     Tensor nothing = in.get("rows").times(0);
-    return new Step.Result(
-        Named.none(), sweep.start(p, nothing, nothing, Bernoulli.known(in.get("rows"))));
+    return BitSampler.starting(sweep.start(p, nothing, nothing, Bernoulli.known(in.get("rows"))));
   }
 
   private Step.Result startFilling(Named<Tensor> p, Named<Tensor> in) {
     Tensor known = Bernoulli.known(in.get("rows"));
-    return new Step.Result(Named.none(), sweep.start(p, in.get("rows"), known, known.complement()));
+    return BitSampler.starting(sweep.start(p, in.get("rows"), known, known.complement()));
   }
 
   private Step.Result surpriseOfOneColumn(Named<Tensor> p, Named<Tensor> in) {

@@ -18,11 +18,11 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.neboa.domain.internal.inference.chains.ChainSession;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -46,7 +46,7 @@ public final class NetworkChains implements TemperedChains {
   private final List<Block> blocks;
   private final boolean metropolis;
   private final Table given;
-  private final Session session;
+  private final ChainSession session;
   private final Randomness randomness;
   private final Step restart = this::restart;
   private final Step sweep = (state, in) -> moved(swept(state, in));
@@ -72,7 +72,7 @@ public final class NetworkChains implements TemperedChains {
     Array free = Vectors.matrix(V, C, (v, c) -> Double.isNaN(given.get(c, v)) ? 1 : 0);
     Array x = Vectors.matrix(V, C, (v, c) -> Double.isNaN(given.get(c, v)) ? 0 : given.get(c, v));
     Named<Array> start = tensors.tables.with("x", x).with("free", free);
-    this.session = engine.open(start.with("log-weights", Array.vector(new double[C])));
+    this.session = new ChainSession(start.with("log-weights", Array.vector(new double[C])), engine);
   }
 
   @Override
@@ -149,7 +149,7 @@ public final class NetworkChains implements TemperedChains {
     Named<Double> scalars =
         Named.of("from", from).with("to", to).with("forbid-zeros", from == 1 ? 1.0 : 0.0);
     Named<Array> inputs = scalars.map(x -> Array.scalar(FLOAT64, x));
-    session.run(step, inputs.with("seed", randomness.branch(moves++).seed()));
+    session.move(step, inputs.with("seed", randomness.branch(moves++).seed()));
   }
 
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {

@@ -24,6 +24,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.testing.ReferenceBackend;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.testing.NumberTables;
 
 class GmmTest {
@@ -56,6 +57,61 @@ class GmmTest {
     assertThat(fitted.get("means").toDoubles()).containsExactly(new double[] {4, 9}, within(1e-4));
     assertThat(fitted.get("covariances").toDoubles())
         .containsExactly(new double[] {6.8, 17, 17, 43}, within(1e-3));
+  }
+
+  /**
+   * Near components share the rows' products, and far ones cannot, as those would lose their
+   * digits. Either way, a step gives the moments that the model's own responsibilities weigh.
+   */
+  @ParameterizedTest
+  @ValueSource(doubles = {1, 1e7})
+  void aStepOfEmGivesTheWeightedMoments(double apart) {
+    Random random = new Random(5);
+    Table rows =
+        NumberTables.reals(
+            IntStream.range(0, 300)
+                .mapToObj(
+                    r ->
+                        new double[] {
+                          apart * (r % 4) + random.nextGaussian(), r % 3 + random.nextGaussian()
+                        })
+                .toArray(double[][]::new));
+    Settings once =
+        Settings.of("components", 4).with("restarts", 1).with("min-scale", 0).with("epochs", 1);
+    Named<Array> start =
+        Named.of("weights", Array.vector(0.1, 0.2, 0.3, 0.4))
+            .with("means", Vectors.matrix(4, 2, (k, i) -> i == 0 ? apart * k : 1))
+            .with(
+                "covariances",
+                Vectors.matrix(4, 4, (k, cell) -> cell % 3 == 0 ? 1 + k : 0.3)
+                    .reshape(Shape.of(4, 2, 2)));
+    Model before =
+        new Gmm().restore(new Snapshot("gmm", Settings.defaults(), rows.schema(), start));
+    Array r = ((LatentFeatures) before).features(rows, engine);
+
+    Named<Array> after =
+        new Gmm()
+            .estimator(once)
+            .fit(rows, new FitContext(engine, 0).withStart(before.snapshot()))
+            .snapshot()
+            .arrays();
+
+    for (int k : Vectors.range(4)) {
+      double mass = Vectors.sum(300, n -> r.get(4 * n + k));
+      double[] mean =
+          Vectors.of(2, i -> Vectors.sum(300, n -> r.get(4 * n + k) * rows.get(n, i)) / mass);
+      for (int cell : Vectors.range(4)) {
+        int i = cell / 2;
+        int j = cell % 2;
+        double squares =
+            Vectors.sum(
+                300,
+                n -> r.get(4 * n + k) * (rows.get(n, i) - mean[i]) * (rows.get(n, j) - mean[j]));
+        assertThat(after.get("means").get(2 * k + i)).isCloseTo(mean[i], within(1e-7));
+        assertThat(after.get("covariances").get(4 * k + cell))
+            .isCloseTo(squares / mass, within(1e-7));
+      }
+    }
   }
 
   /** The rows have variances 2.5 and covariance 2, so a cell given the other is N(0.8 x, 0.9). */
