@@ -27,6 +27,12 @@
       <version>4.0.3</version>
     </dependency>
     <dependency>
+      <!-- Its error function is much quicker than that of Hipparchus. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
       <groupId>com.ezylang</groupId>
       <artifactId>EvalEx</artifactId>
       <version>3.6.0</version>

@@ -279,6 +279,7 @@
                   <include>org.nd4j:*</include>
                   <include>org.bytedeco:*</include>
                   <include>org.hipparchus:*</include>
+                  <include>org.apache.commons:commons-numbers-*</include>
                   <include>de.siegmar:fastcsv</include>
                   <include>net.datafaker:datafaker</include>
                   <include>com.fasterxml.jackson.core:*</include>

@@ -61,6 +61,7 @@ record Rules(String root) {
             List.of(
                 "~.api..",
                 "org.hipparchus..",
+                "org.apache.commons.numbers..",
                 "com.ezylang.evalex..",
                 "com.google.common.graph",
                 "com.google.common.collect",

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
@@ -20,7 +21,8 @@ import org.neboa.datasets.internal.io.Scratch;
 /**
  * Times each workload through the public library, and then the same work in a Python peer. The
  * binary families' {@code bits} are read when first needed. {@code maxRows} caps every table, for a
- * quick look, and {@code settings} override a workload's own where its family has them.
+ * quick look, and {@code settings} override a workload's own where its family has them. {@code
+ * commands} runs a command line in this process.
  */
 public record Bench(
     Neboa neboa,
@@ -28,7 +30,8 @@ public record Bench(
     List<Path> networks,
     int maxRows,
     int repeats,
-    Settings settings) {
+    Settings settings,
+    Consumer<List<String>> commands) {
   private static final List<String> HEADER =
       List.of("work", "unit", "neboa", "of products", "peer", "its rate", "ratio", "difference");
 

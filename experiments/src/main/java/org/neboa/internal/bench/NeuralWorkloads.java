@@ -169,7 +169,7 @@ final class NeuralWorkloads {
   }
 
   /** Labels and then reals. A label is one of some equally frequent ranges of a real. */
-  private static Table mixed(Harness harness, int count) {
+  static Table mixed(Harness harness, int count) {
     Table reals = harness.clusters(count, LABELS.length + REALS, "train");
     List<Column> columns = new ArrayList<>(reals.schema().columns());
     double[][] rows = IntStream.range(0, count).mapToObj(reals::row).toArray(double[][]::new);

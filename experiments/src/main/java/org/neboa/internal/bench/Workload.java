@@ -20,6 +20,7 @@ public enum Workload {
   PIXEL_CNN(NeuralWorkloads::pixelCnn, FLOAT32, "pixel_peers.pixel_cnn", "torch", 1e-4),
   TRANSFORMER(NeuralWorkloads::transformer, FLOAT32, "pixel_peers.transformer", "torch", 1e-4),
   TABLE(NeuralWorkloads::table, FLOAT32, "table_peer.run", "torch", 1e-4),
+  QUESTIONS(QuestionWorkload::all, FLOAT32, "questions_peer.run", "sklearn, pandas", 1e-10),
   CSV(ClassicalWorkloads::csv, FLOAT64, "pandas_peer.run", "pandas", 1e-10),
   PARQUET(ClassicalWorkloads::parquet, FLOAT64, "pyarrow_peer.run", "pyarrow", 1e-10),
   KDE(ClassicalWorkloads::kde, FLOAT64, "scikit_peers.kde", "sklearn", 1e-8),

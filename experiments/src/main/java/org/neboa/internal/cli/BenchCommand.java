@@ -1,6 +1,11 @@
 package org.neboa.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Suppliers;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,8 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
@@ -33,7 +40,8 @@ final class BenchCommand extends Subcommand {
   @Parameters(
       paramLabel = "WORK",
       completionCandidates = WorkNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES} (default: all but csv and parquet).")
+      description =
+          "Any of ${COMPLETION-CANDIDATES} (default: all but questions, csv and parquet).")
   private List<String> names = new ArrayList<>();
 
   static final class WorkNames implements Iterable<String> {
@@ -85,7 +93,15 @@ final class BenchCommand extends Subcommand {
     Candidates.requireKnown(neboa.families(), settingOptions.given());
     DataSource source = new DataSource(data, TableFormat.DETECTED, neboa, terminal());
     Supplier<Table> bits = Suppliers.memoize(() -> source.forTraining(format -> format).table());
-    Bench bench = new Bench(neboa, bits, networks(neboa), rows, repeats, settingOptions.given());
+    Bench bench =
+        new Bench(
+            neboa,
+            bits,
+            networks(neboa),
+            rows,
+            repeats,
+            settingOptions.given(),
+            words -> command(words, neboa));
     Bench.Result result = bench.run(works(!bench.networks().isEmpty()), python, progress());
     String threads = Messages.count(neboa.configuration().threads(), "thread");
     String version = neboa.engine().backend().version();
@@ -93,6 +109,29 @@ final class BenchCommand extends Subcommand {
     print("the median (least to most) of %s\n", Messages.count(repeats, "run"));
     terminal().printColumns(result.lines());
     result.products().forEach((type, n) -> print("Matrix products in %s: %.0f GFLOP/s\n", type, n));
+  }
+
+  /** Runs another command in silence, on the same backend and threads. */
+  private void command(List<String> words, Neboa neboa) {
+    Configuration own = neboa.configuration();
+    List<String> line = new ArrayList<>(words);
+    line.addAll(
+        List.of(
+            "--backend=" + neboa.engine().backend().name(),
+            "--kernels=" + own.kernels(),
+            "--threads=" + own.threads()));
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    Terminal silent =
+        new Terminal(
+            InputStream.nullInputStream(),
+            said,
+            new PrintStream(said, true, UTF_8),
+            terminal().environment(),
+            false,
+            terminal().stop());
+    if (NeboaCommand.run(silent, line.toArray(String[]::new)) != 0) {
+      throw new NeboaException(said.toString(UTF_8).strip());
+    }
   }
 
   private List<Workload> works(boolean hasNetworks) {
@@ -106,7 +145,7 @@ final class BenchCommand extends Subcommand {
       all.remove(Workload.NETWORKS);
     }
     // Their peers need pandas or pyarrow, which a Python that serves for the others may lack.
-    all.removeAll(List.of(Workload.CSV, Workload.PARQUET));
+    all.removeAll(List.of(Workload.QUESTIONS, Workload.CSV, Workload.PARQUET));
     return asked.isEmpty() ? all : asked;
   }
 

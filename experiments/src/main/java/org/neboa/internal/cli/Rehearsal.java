@@ -32,6 +32,10 @@ public final class Rehearsal {
           "score ~/m --data ~/mixed.csv",
           "fit --model table --set hidden=8 --set epochs=1 --data ~/mixed.csv --out ~/m",
           "score ~/m --data ~/mixed.csv --keep",
+          "score ~/m --data ~/mixed.csv --anomaly --out ~/out.csv",
+          "predict ~/m --data ~/mixed.csv --target b",
+          "predict ~/m --data ~/mixed.csv --target c",
+          "impute ~/m --data ~/mixed.csv --method best",
           "sample ~/m -n 2");
 
   private Rehearsal() {}

@@ -1,10 +1,12 @@
 package org.neboa.datasets.internal.models;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.Deflater;
@@ -21,11 +24,14 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.HeapBudget;
+import org.neboa.api.internal.Workers;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -40,6 +46,7 @@ public final class ModelFiles {
   private static final String HELD_OUT = "held_out/";
   private static final String HELD_OUT_INDEX = HELD_OUT + "arrays.txt";
   private static final int MAX_MANIFEST_BYTES = 256 << 20;
+  private static final int UNPACKERS = 2;
   private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
   /** With a fixed date, equal models give identical files. */
@@ -172,15 +179,26 @@ public final class ModelFiles {
   private static Named<Array> arrays(ZipFile zip, String folder, List<String> names)
       throws IOException {
     Map<String, Array> arrays = new LinkedHashMap<>();
-    for (String name : names) {
-      byte[] file = entry(zip, folder + name + ".npy", MAX_ARRAY_BYTES);
-      try {
-        arrays.put(name, Npy.decode(file));
-      } catch (InputException error) {
-        throw error.at(folder + name + ".npy");
-      }
+    try {
+      // Inflating a table's trees takes longer than answering a few rows does.
+      List<Array> all =
+          Workers.of(UNPACKERS)
+              .map(
+                  names.size(), i -> Uncheck.get(() -> array(zip, folder + names.get(i) + ".npy")));
+      IntStream.range(0, all.size()).forEach(i -> arrays.put(names.get(i), all.get(i)));
+    } catch (UncheckedIOException failure) {
+      throw requireNonNull(failure.getCause());
     }
     return Named.copyOf(arrays);
+  }
+
+  private static Array array(ZipFile zip, String name) throws IOException {
+    byte[] file = entry(zip, name, MAX_ARRAY_BYTES);
+    try {
+      return Npy.decode(file);
+    } catch (InputException error) {
+      throw error.at(name);
+    }
   }
 
   private static String childFolder(String folder, int child) {
@@ -196,10 +214,10 @@ public final class ModelFiles {
     if (entry.getSize() > limit) {
       throw new InputException(name + " unpacks to more than the limit of " + limit + " bytes");
     }
-    // An entry is held three times: in chunks, as one byte array, and as numbers.
+    // An entry is held as bytes and as numbers, and others are unpacked beside it.
     HeapBudget.require(3.0 * (double) entry.getSize(), "unpacking " + name);
     try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-      byte[] content = in.readNBytes((int) entry.getSize());
+      byte[] content = IOUtils.readFully(in, (int) entry.getSize());
       if (in.getChecksum().getValue() != entry.getCrc()) {
         throw new ZipException(name + " fails its checksum");
       }

@@ -4,12 +4,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.neboa.api.InputException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.Lazy;
+import org.neboa.domain.internal.rows.Refuse;
 
 /** Several lists of numbers in one saved array, each after its length. They may be empty. */
 public final class Packed {
@@ -20,6 +24,21 @@ public final class Packed {
     Writer out = new Writer();
     write.accept(out);
     return Array.vector(out.numbers.build().toArray());
+  }
+
+  /** What a large array holds, read when it is first needed, since most questions need few. */
+  public static <T> Lazy<T> later(Snapshot snapshot, String array, Function<Reader, T> read) {
+    Refuse.when(!snapshot.arrays().has(array), "the array '" + array + "' is missing");
+    return new Lazy<>(
+        () -> {
+          try {
+            return read.apply(new Reader(snapshot, array));
+          } catch (IndexOutOfBoundsException mismatch) {
+            throw new InputException(
+                "the model is damaged: its array '" + array + "' does not fit its columns",
+                mismatch);
+          }
+        });
   }
 
   /** Writes the lists in turn. */
@@ -39,7 +58,7 @@ public final class Packed {
 
   /** Reads them back in the same order. */
   public static final class Reader {
-    private final double[] numbers;
+    private final Array numbers;
     private int at;
 
     public Reader(Snapshot snapshot, String array) {
@@ -47,28 +66,31 @@ public final class Packed {
     }
 
     public Reader(Array array) {
-      this.numbers = array.toDoubles();
+      this.numbers = array;
     }
 
     /** The next list. If the array is too short for it, this throws IndexOutOfBoundsException. */
     public double[] next() {
-      int length = (int) numbers[at++];
-      at = Objects.checkFromIndexSize(at, length, numbers.length) + length;
-      return Arrays.copyOfRange(numbers, at - length, at);
+      int first = pass();
+      double[] list = new double[at - first];
+      for (int i = 0; i < list.length; i++) {
+        list[i] = numbers.get(first + i);
+      }
+      return list;
     }
 
     /** The same, for a list that must have this length. */
     public double[] next(int length) {
-      require(numbers[at] == length);
+      require(numbers.get(at) == length);
       return next();
     }
 
     /** The next list, which must be of whole numbers from 0 and below a bound. */
     public int[] nextIndices(int bound) {
-      double[] list = next();
-      int[] indices = new int[list.length];
-      for (int i = 0; i < list.length; i++) {
-        indices[i] = Objects.checkIndex((int) list[i], bound);
+      int first = pass();
+      int[] indices = new int[at - first];
+      for (int i = 0; i < indices.length; i++) {
+        indices[i] = Objects.checkIndex((int) numbers.get(first + i), bound);
       }
       return indices;
     }
@@ -85,6 +107,13 @@ public final class Packed {
 
     public double nextNumber() {
       return next(1)[0];
+    }
+
+    /** Moves past the next list, and gives the index of its first number. */
+    private int pass() {
+      int length = (int) numbers.get(at++);
+      at = Objects.checkFromIndexSize(at, length, numbers.shape().size()) + length;
+      return at - length;
     }
   }
 }

@@ -39,16 +39,20 @@ public final class WeightedValues implements CellDistribution {
 
   /** Collects values. One that repeats the last adds to its weight. */
   public static final class Builder {
-    private static final int ROOM = 16;
-
-    private double[] values = new double[ROOM];
-    private double[] weights = new double[ROOM];
+    private double[] values;
+    private double[] weights;
     private int count;
+
+    /** With room for so many values at first. */
+    public Builder(int room) {
+      this.values = new double[room];
+      this.weights = new double[room];
+    }
 
     public void add(double value, double weight) {
       if (count == values.length) {
-        values = Arrays.copyOf(values, 4 * count);
-        weights = Arrays.copyOf(weights, 4 * count);
+        values = Arrays.copyOf(values, 2 * count);
+        weights = Arrays.copyOf(weights, 2 * count);
       }
       if (count == 0 || value != values[count - 1]) {
         values[count++] = value;
@@ -94,14 +98,20 @@ public final class WeightedValues implements CellDistribution {
 
   /** The distribution among the values that pass a test, unless none with any weight does. */
   public Optional<WeightedValues> among(DoublePredicate test) {
-    double[] kept = Vectors.of(weights.length, i -> test.test(values[i]) ? weights[i] : 0);
+    double[] kept = new double[weights.length];
+    for (int i = 0; i < kept.length; i++) {
+      kept[i] = test.test(values[i]) ? weights[i] : 0;
+    }
     return Optional.of(new WeightedValues(values, kept, kind)).filter(some -> some.total > 0);
   }
 
   /** The same weights, with each value moved. */
   public WeightedValues moved(DoubleUnaryOperator move) {
-    return new WeightedValues(
-        Vectors.of(values.length, i -> move.applyAsDouble(values[i])), weights, kind);
+    double[] moved = new double[values.length];
+    for (int i = 0; i < moved.length; i++) {
+      moved[i] = move.applyAsDouble(values[i]);
+    }
+    return new WeightedValues(moved, weights, kind);
   }
 
   /** The same values, weighted by a line so that their mean comes to another, or towards it. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
@@ -43,7 +42,7 @@ public final class Npy {
   }
 
   public static Array decode(byte[] file) throws IOException {
-    InputStream in = new ByteArrayInputStream(file);
+    ByteArrayInputStream in = new ByteArrayInputStream(file);
     ArrayHeader header = ArrayHeader.ofNpy(in);
     DType type = header.columnMajor() ? null : TYPES.get(header.type());
     if (type == null) {
@@ -53,6 +52,12 @@ public final class Npy {
       throw new InputException("its shape " + header.extents() + " is empty or too large");
     }
     Shape shape = Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray());
-    return Array.read(type, shape, header.readValues(in));
+    if (in.available() != (long) shape.size() * type.bytes()) {
+      throw new InputException("its length does not fit its shape " + header.extents());
+    }
+    return Array.read(
+        type,
+        shape,
+        ByteBuffer.wrap(file).position(file.length - in.available()).order(LITTLE_ENDIAN));
   }
 }

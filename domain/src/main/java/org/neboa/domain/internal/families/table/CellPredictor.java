@@ -23,6 +23,7 @@ import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Uniform;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -35,6 +36,9 @@ import org.neboa.domain.internal.math.Vectors;
 record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees> trees) {
   /** So many distributions, of a kilobyte or two each, are kept and not worked out twice. */
   private static final int MOST_KEPT = 4096;
+
+  /** About how many values stand for the distribution of a finely divided number. */
+  private static final int USUAL_POINTS = 384;
 
   /** The column, with its terms, its totals and their other terms, in the order to draw them. */
   int[] tied(int column) {
@@ -138,7 +142,7 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
   }
 
   private Optional<PredictionTrees> treesOf(int column) {
-    return trees.map(all -> all.predictions().get(column));
+    return trees.map(all -> all.predictions().get(column)).map(Lazy::get);
   }
 
   /** The trees are trusted less for each cell that they need, and that is only a guess. */
@@ -203,7 +207,10 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
 
   private static Optional<WeightedValues> points(
       Variable.Conditional p, ColumnCodec column, Allowed allowed, double[] row) {
-    WeightedValues.Builder points = new WeightedValues.Builder();
+    double width = column.range().high() - column.range().low();
+    boolean areFew = column.isLabel() || width < column.rounding().value(USUAL_POINTS);
+    WeightedValues.Builder points =
+        new WeightedValues.Builder(areFew ? USUAL_POINTS / 8 : USUAL_POINTS);
     DoubleUnaryOperator decoder = column.decoder(row);
     p.forEachPoint(
         column.encode(allowed, row),

@@ -26,7 +26,7 @@ import org.neboa.domain.internal.math.Vectors;
 /** Runs the network on a batch as its variables become known, keeping the first layer's sums. */
 final class NetworkPredictor implements Predictor {
   /** Batches are padded to one of these sizes, so that few programs are compiled. */
-  private static final int[] SIZES = {1, 32, RowBatches.SIZE / 2, RowBatches.SIZE};
+  private static final int[] SIZES = {1, 16, 64, RowBatches.SIZE / 2, RowBatches.SIZE};
 
   /** A wide row is read this many inputs at a time, which bounds a program's memory. */
   private static final int MOST_INPUTS = 1024;

@@ -20,10 +20,11 @@ import org.neboa.domain.internal.frameworks.tabular.EncodedTable;
 import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.RowBatches;
 import org.neboa.domain.internal.frameworks.tabular.TableCodec;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 
 /** All the trees of a {@code table}, which are grown once its network is trained. */
-record TableTrees(Blend blend, Map<Integer, PredictionTrees> predictions) {
+record TableTrees(Blend blend, Map<Integer, Lazy<PredictionTrees>> predictions) {
   private static final String PREDICTION = "prediction_";
 
   /** The trees' shares in predictions are chosen on at most so many rows, and at least. */
@@ -59,10 +60,14 @@ record TableTrees(Blend blend, Map<Integer, PredictionTrees> predictions) {
       return Optional.empty();
     }
     Blend blend = Blend.restore(network, codec, snapshot);
-    Map<Integer, PredictionTrees> predictions = new HashMap<>();
+    Map<Integer, Lazy<PredictionTrees>> predictions = new HashMap<>();
     for (int i : Vectors.where(codec.schema.width(), i -> snapshot.arrays().has(PREDICTION + i))) {
-      Packed.Reader in = new Packed.Reader(snapshot, PREDICTION + i);
-      predictions.put(i, PredictionTrees.read(blend.forests().sources(), codec.columns.get(i), in));
+      predictions.put(
+          i,
+          Packed.later(
+              snapshot,
+              PREDICTION + i,
+              in -> PredictionTrees.read(blend.forests().sources(), codec.columns.get(i), in)));
     }
     return Optional.of(new TableTrees(blend, predictions));
   }

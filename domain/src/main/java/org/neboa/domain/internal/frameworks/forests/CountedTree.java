@@ -146,11 +146,17 @@ final class CountedTree {
     }
   }
 
-  /** Adds each outcome's share of a node's rows, times a weight, at its index in {@code places}. */
-  void addShares(int node, double weight, int[] places, double[] sums) {
-    double each = weight / size(node);
-    for (int i = first[node]; i < end[node]; i++) {
-      sums[places[outcomes[i]]] += each * count(i);
+  /** Adds the same for every outcome of one node. */
+  void addShares(int node, Blocks blocks, double weight, double[] sums) {
+    for (int i = first[node], past = i; i < end[node]; i = past) {
+      int to = blocks.to[outcomes[i]];
+      while (past < end[node] && outcomes[past] < to) {
+        past++;
+      }
+      double ofBlock = weight * (before[past] - before[i]) / size(node);
+      for (int outcome = blocks.from[outcomes[i]]; outcome < to; outcome++) {
+        sums[outcome] += ofBlock * blocks.shares[outcome];
+      }
     }
   }
 

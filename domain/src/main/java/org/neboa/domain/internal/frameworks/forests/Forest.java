@@ -179,25 +179,11 @@ final class Forest {
     for (int bin = 0; bin < bins.count(); bin++) {
       sums[bin] = weights[PARTS] * bins.mass(bin);
     }
-    double[] ofBlock = new double[blocks.length > 1 ? outcomes : 0];
-    for (int b = 0; b < blocks.length; b++) {
-      for (int t = 0; t < trees.length; t++) {
-        Blocks own = blocks[b][t];
-        boolean used = false;
-        for (int level = 0; level < LEVELS.length; level++) {
-          double weight = weights[level * WIDTHS.length + b] / trees.length;
-          if (weight > 0) {
-            trees[t].addShares(
-                node(level, t, leaves.of(t)[row]), weight, own.from, b == 0 ? sums : ofBlock);
-            used = true;
-          }
-        }
-        if (used && b > 0) {
-          for (int o = 0; o < outcomes; o++) {
-            sums[o] += ofBlock[own.from[o]] * own.shares[o];
-          }
-          Arrays.fill(ofBlock, 0);
-        }
+    for (int part = 0; part < PARTS; part++) {
+      for (int t = 0; t < trees.length && weights[part] > 0; t++) {
+        int node = node(part / WIDTHS.length, t, leaves.of(t)[row]);
+        trees[t].addShares(
+            node, blocks[part % WIDTHS.length][t], weights[part] / trees.length, sums);
       }
     }
     return sums;

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.forests;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -65,9 +66,11 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
 
   public static ForestChain restore(TableCodec codec, Snapshot snapshot) {
     Sources sources = new Sources(codec, (int) snapshot.array(ROWS, Shape.of(1)).get(0));
-    IntFunction<VariableForest> read =
-        v -> VariableForest.read(sources, v, new Packed.Reader(snapshot, "forest_" + v));
-    return new ForestChain(sources, Vectors.list(codec.variables.size(), read));
+    List<Lazy<VariableForest>> forests =
+        Vectors.list(
+            codec.variables.size(),
+            v -> Packed.later(snapshot, "forest_" + v, in -> VariableForest.read(sources, v, in)));
+    return new ForestChain(sources, Lists.transform(forests, Lazy::get));
   }
 
   public Named<Array> toArrays() {

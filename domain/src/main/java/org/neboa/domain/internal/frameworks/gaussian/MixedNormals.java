@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.gaussian;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.stream.IntStream;
+import org.apache.commons.numbers.gamma.Erfc;
 import org.hipparchus.analysis.UnivariateFunction;
 import org.hipparchus.analysis.solvers.BrentSolver;
 import org.hipparchus.special.Erf;
@@ -97,7 +98,7 @@ record MixedNormals(double[] weights, double[] means, double[] deviations)
   }
 
   private static double below(double z) {
-    return Math.abs(z) > FAR ? Math.max(0, Math.signum(z)) : Erf.erfc(-z / Math.sqrt(2)) / 2;
+    return Math.abs(z) > FAR ? Math.max(0, Math.signum(z)) : Erfc.value(-z / Math.sqrt(2)) / 2;
   }
 
   private static double inverse(double share) {

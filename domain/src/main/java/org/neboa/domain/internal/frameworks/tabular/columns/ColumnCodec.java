@@ -216,7 +216,7 @@ public record ColumnCodec(
 
   /** The nearest number in the range. */
   public double clamped(double value) {
-    return Math.max(range.low(), Math.min(range.high(), value));
+    return Vectors.clamp(value, range.low(), range.high());
   }
 
   /** The steps that an equation leaves the cell, unless they are none, or too many to matter. */

@@ -182,10 +182,14 @@ public final class Marginal {
     return curve.high();
   }
 
+  double massOfRepeated() {
+    return massBelow[masses.length];
+  }
+
   /** The probability of an integer in the range. */
   public double mass(double k) {
-    int at = Arrays.binarySearch(repeated, k);
-    double mass = at < 0 ? 0 : masses[at];
+    int at = Vectors.countBelow(repeated, k);
+    double mass = at < repeated.length && repeated[at] == k ? masses[at] : 0;
     for (int i = 0; i < steps.length; i++) {
       mass += weights[i] * rounded(curve, steps[i], k);
     }

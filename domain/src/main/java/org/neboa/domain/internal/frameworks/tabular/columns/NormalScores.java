@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
 
 import java.util.Arrays;
+import org.apache.commons.numbers.gamma.Erfc;
 import org.hipparchus.special.Erf;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,13 @@ public final class NormalScores {
       double quantile,
       double middle) {}
 
-  private static final int MOST_KEPT = 1 << 15;
+  private static final int MOST_KEPT = 4096;
 
   private final Marginal marginal;
 
   /**
-   * Integers repeat, so recent ones' cells are kept. Threads may race, since cells never change.
+   * Where integers mostly repeat, recent ones' cells are kept. Threads may race, since cells never
+   * change.
    */
   private final @Nullable Cell[] recent;
 
@@ -46,14 +48,18 @@ public final class NormalScores {
 
   public NormalScores(Marginal marginal) {
     this.marginal = marginal;
-    int integers = (int) Math.min(MOST_KEPT, marginal.high() - marginal.low() + 1);
-    this.recent = new Cell[Integer.highestOneBit(Math.max(1, 2 * integers - 1))];
+    boolean repeats =
+        marginal.high() - marginal.low() < MOST_KEPT || marginal.massOfRepeated() > 0.5;
+    this.recent = new Cell[repeats ? MOST_KEPT : 0];
     Arrays.setAll(
         quantiles,
         i -> marginal.integerAt((double) i / INDEXED_QUANTILES, marginal.low(), marginal.high()));
   }
 
   public Cell cell(double k) {
+    if (recent.length == 0) {
+      return workedOut(k);
+    }
     int slot = (int) ((long) k & recent.length - 1);
     Cell known = recent[slot];
     if (known == null || known.integer != k) {
@@ -84,13 +90,23 @@ public final class NormalScores {
 
   /** The score at which the interval of k starts. */
   public double start(double k) {
-    return k <= marginal.low() || k > marginal.high() ? start(k, 0) : cell(k).low;
+    boolean isKept = recent.length > 0 && k > marginal.low() && k <= marginal.high();
+    return isKept ? cell(k).low : start(k, marginal.below(k));
+  }
+
+  /** As in the cell of k, with less work if that is not at hand. */
+  double quantile(double k) {
+    return recent.length > 0 ? cell(k).quantile : marginal.below(k) + marginal.mass(k) / 2;
+  }
+
+  double middle(double k, double quantile) {
+    return recent.length > 0 ? cell(k).middle : score(quantile);
   }
 
   /** The integer whose interval holds a score. */
   public double integerAt(double z) {
     double quantile =
-        Math.abs(z) > 9 ? Math.max(0, Math.signum(z)) : Erf.erfc(-z / Math.sqrt(2)) / 2;
+        Math.abs(z) > 9 ? Math.max(0, Math.signum(z)) : Erfc.value(-z / Math.sqrt(2)) / 2;
     int index = Math.min(INDEXED_QUANTILES - 1, (int) (quantile * INDEXED_QUANTILES));
     return marginal.integerAt(quantile, quantiles[index], quantiles[index + 1]);
   }

@@ -148,16 +148,16 @@ public final class NumberVariable implements Variable {
   @Override
   public void writeInputs(double value, Array.Builder inputs, int at) {
     double k = clamped(value);
-    NormalScores.Cell cell = cell(k);
+    double quantile = scores.quantile(k);
     int token = token(k);
     inputs.set(at + (token < 0 ? frequent.length : token), 1);
     int first = at + tokens();
-    inputs.set(first, cell.middle());
+    inputs.set(first, scores.middle(k, quantile));
     inputs.set(first + 1, Vectors.clamp((k - mean) / deviation, -FARTHEST_INPUT, FARTHEST_INPUT));
     for (int ramp = 0; ramp < RAMPS; ramp++) {
       inputs.set(
           first + 2 + ramp,
-          Vectors.clamp(RAMPS * cell.quantile() - ramp, 0, 1) - (RAMPS - ramp - 0.5) / RAMPS);
+          Vectors.clamp(RAMPS * quantile - ramp, 0, 1) - (RAMPS - ramp - 0.5) / RAMPS);
     }
   }
 
