@@ -174,6 +174,9 @@ class CommandLineTest {
     assertThat(run("bench nade kde --data ~/rows.csv --rows 30 --repeats 1").succeeded())
         .containsPattern("nade training +rows/s +[\\d,]+ .*\nnade scoring .*\nnade sampling ")
         .contains("kde scoring", "GFLOP/s");
+    assertThat(
+            run("bench questions --rows 30 --repeats 1 --set hidden=8 --set epochs=1").succeeded())
+        .containsSubsequence("questions fill", "label", "number", "score", "questions anomaly");
     assertThat(run("bench products table csv --rows 30 --repeats 1 --set hidden=8").succeeded())
         .contains("products float32", "table training", "table sampling", "csv reading");
   }

@@ -23,9 +23,12 @@ import org.neboa.domain.internal.math.Vectors;
  * @param scales each column's mean, and then the inverse of a quarter of its range, as {@code
  *     [2,D]}. That is 0 for a column that does not count
  * @param points as {@code [n,D]}
+ * @param columns the same by column, as the search takes them
  */
-record SampledNeighbours(Array scales, Array points) {
-  static final SampledNeighbours NONE = new SampledNeighbours(Array.vector(0), Array.vector(0));
+@SuppressWarnings("ArrayRecordComponent") // Only NONE is compared, with itself.
+record SampledNeighbours(Array scales, Array points, float[][] columns) {
+  static final SampledNeighbours NONE =
+      new SampledNeighbours(Array.vector(0), Array.vector(0), new float[0][]);
 
   /** The distance is to the neighbour of this rank. */
   private static final int RANK = 5;
@@ -36,6 +39,15 @@ record SampledNeighbours(Array scales, Array points) {
 
   /** A column whose range is a smaller part of its mean is constant but for rounding. */
   private static final double LEAST_SPREAD = 1e-9;
+
+  private static SampledNeighbours of(Array scales, Array points) {
+    int D = points.shape().extent(1);
+    float[][] columns = new float[D][DRAWN];
+    for (int cell = 0; cell < DRAWN * D; cell++) {
+      columns[cell % D][cell / D] = (float) points.get(cell);
+    }
+    return new SampledNeighbours(scales, points, columns);
+  }
 
   /** None for a table of labels or bits, or a very wide one. */
   static SampledNeighbours of(Model model, PublishableValues train, long seed, Engine engine) {
@@ -63,7 +75,7 @@ record SampledNeighbours(Array scales, Array points) {
       float z = columns[cell % D][cell / D];
       points[cell] = Float.isNaN(z) ? 0 : z;
     }
-    return new SampledNeighbours(saved, Array.of(Shape.of(DRAWN, D), points));
+    return of(saved, Array.of(Shape.of(DRAWN, D), points));
   }
 
   static SampledNeighbours restore(Named<Array> saved, int width) {
@@ -74,7 +86,7 @@ record SampledNeighbours(Array scales, Array points) {
         saved.has("scales")
             && saved.get("scales").shape().equals(Shape.of(2, width))
             && saved.get("neighbours").shape().equals(Shape.of(DRAWN, width)));
-    return new SampledNeighbours(saved.get("scales"), saved.get("neighbours"));
+    return of(saved.get("scales"), saved.get("neighbours"));
   }
 
   Named<Array> toArrays() {
@@ -85,11 +97,6 @@ record SampledNeighbours(Array scales, Array points) {
   double[] distances(Table rows, Engine engine) {
     if (equals(NONE)) {
       return new double[rows.rows()];
-    }
-    int D = rows.width();
-    float[][] columns = new float[D][DRAWN];
-    for (int cell = 0; cell < DRAWN * D; cell++) {
-      columns[cell % D][cell / D] = (float) points.get(cell);
     }
     Function<int[], double[]> squares =
         some ->
