@@ -1,4 +1,5 @@
 package org.neboa.internal.cli;
+import java.io.InterruptedIOException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -45,9 +46,12 @@ final class Helper implements AutoCloseable {
     try {
       if (last != null) {
         last.run();
-        Uninterruptibles.getUninterruptibly(last);
+        last.get();
       }
-    } catch (ExecutionException failure) {
+    } catch (InterruptedException stopped) {
+ Thread.currentThread().interrupt();
+ throw new InterruptedIOException();
+ } catch (ExecutionException failure) {
       Throwable cause = requireNonNull(failure.getCause());
       Throwables.throwIfUnchecked(cause);
       throw (IOException) cause;

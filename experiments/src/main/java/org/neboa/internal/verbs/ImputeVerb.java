@@ -23,7 +23,7 @@ import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.Region;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
 import org.neboa.domain.internal.evaluation.RowScorer;
-import org.neboa.domain.internal.frameworks.tabular.TabularModel;
+
 
 /**
  * Fills blanks, and leaves the known cells untouched. The result has the model's columns, with any
@@ -114,10 +114,7 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
         known -> {
           LongFunction<Table> plain =
               own ->
-                  !draws && imputer instanceof TabularModel
-                      // Its guesses in a row do not depend on the other rows, and it is quickest on
-                      // many.
-                      ? imputer.guess(known, own, engine)
+                  !draws && imputer instanceof KeyedDraws.GuessesEachRowAlone ? imputer.guess(known, own, engine)
                       : KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock, engine.backend());
           return uncertainty
               .map(own -> own.fill(known, seed, rowsBefore, plain))

@@ -50,6 +50,9 @@ public final class KeyedDraws {
     }
   }
 
+  /** A model whose best guesses in a row depend on no other row, and so need no blocks. */
+  public interface GuessesEachRowAlone {}
+
   private KeyedDraws() {}
 
   /** Parts of a sample that start at multiples of this waste no draws. */

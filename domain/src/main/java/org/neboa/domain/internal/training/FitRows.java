@@ -19,10 +19,13 @@ public record FitRows(String name, Table table, Batches.Encoder encoder, boolean
   private static final double MOST_BYTES = Math.min(1e9, Runtime.getRuntime().maxMemory() / 8.0);
 
   public static FitRows of(String name, Table table, Batches.Encoder encoder, Engine engine) {
+    return new FitRows(KEPT + name, table, encoder, engine.backend().hasOwnMemory() && fit(table, encoder));
+  }
+
+  private static boolean fit(Table table, Batches.Encoder encoder) {
     Array one = encoder.encode(table, new int[] {0});
     double bytes = (double) table.rows() * one.shape().size() * one.type().bytes();
-    boolean fits = one.type().isFloat() && bytes <= MOST_BYTES && !table.isLarge();
-    return new FitRows(KEPT + name, table, encoder, fits && engine.backend().hasOwnMemory());
+    return one.type().isFloat() && bytes <= MOST_BYTES && !table.isLarge();
   }
 
   /** Whether a name in a session's state is that of such rows. */

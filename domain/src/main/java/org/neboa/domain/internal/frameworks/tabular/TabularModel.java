@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.tabular;
+import org.neboa.domain.internal.conditioning.KeyedDraws;
 
 import java.util.List;
 import java.util.Set;
@@ -18,7 +19,7 @@ import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 
 /** What the models of a {@link TabularFamily} answer alike. */
 public interface TabularModel
-    extends TakesAnyBlanks, Explainer, Conditioner, Conditioning.Chooser, Findings {
+    extends TakesAnyBlanks, Explainer, Conditioner, Conditioning.Chooser, KeyedDraws.GuessesEachRowAlone, Findings {
   TableRows rows();
 
   @Override
