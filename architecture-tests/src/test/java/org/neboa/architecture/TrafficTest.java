@@ -70,13 +70,17 @@ class TrafficTest {
     "latent-tree, bits, 8",
     "bernoulli-mixture, bits, 8",
     "bayes-net, bits, 8",
+    "markov-net, few bits, 8",
     "deep-nade, reals, 8",
     "rnade, reals, 8",
     "flow, reals, 8",
     "gaussian-net, reals, 8"
   })
   void atMostThreeTimesTheDataCrossesBesideTheWeights(String family, String cells, int bytes) {
-    Table rows = cells.equals("bits") ? BitTables.chain(ROWS, 64, 0.8, 1) : reals();
+    Table rows =
+        cells.equals("reals")
+            ? reals()
+            : BitTables.chain(ROWS, cells.equals("bits") ? 64 : 16, 0.8, 1);
     long most = 3L * ROWS * rows.width() * bytes;
     try (Engine engine = new Engine(traffic, Engine.Kernels.FUSED)) {
       Model model = fit(family, rows, engine);

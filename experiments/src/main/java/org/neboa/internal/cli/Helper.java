@@ -1,11 +1,10 @@
 package org.neboa.internal.cli;
-import java.io.InterruptedIOException;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -49,9 +48,9 @@ final class Helper implements AutoCloseable {
         last.get();
       }
     } catch (InterruptedException stopped) {
- Thread.currentThread().interrupt();
- throw new InterruptedIOException();
- } catch (ExecutionException failure) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (ExecutionException failure) {
       Throwable cause = requireNonNull(failure.getCause());
       Throwables.throwIfUnchecked(cause);
       throw (IOException) cause;

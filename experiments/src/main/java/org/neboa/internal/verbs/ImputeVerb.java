@@ -24,7 +24,6 @@ import org.neboa.domain.internal.conditioning.Region;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
 import org.neboa.domain.internal.evaluation.RowScorer;
 
-
 /**
  * Fills blanks, and leaves the known cells untouched. The result has the model's columns, with any
  * labels that it lacks after its own.
@@ -114,7 +113,8 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
         known -> {
           LongFunction<Table> plain =
               own ->
-                  !draws && imputer instanceof KeyedDraws.GuessesEachRowAlone ? imputer.guess(known, own, engine)
+                  !draws && imputer instanceof KeyedDraws.GuessesEachRowAlone
+                      ? imputer.guess(known, own, engine)
                       : KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock, engine.backend());
           return uncertainty
               .map(own -> own.fill(known, seed, rowsBefore, plain))

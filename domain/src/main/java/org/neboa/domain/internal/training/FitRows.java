@@ -19,7 +19,8 @@ public record FitRows(String name, Table table, Batches.Encoder encoder, boolean
   private static final double MOST_BYTES = Math.min(1e9, Runtime.getRuntime().maxMemory() / 8.0);
 
   public static FitRows of(String name, Table table, Batches.Encoder encoder, Engine engine) {
-    return new FitRows(KEPT + name, table, encoder, engine.backend().hasOwnMemory() && fit(table, encoder));
+    return new FitRows(
+        KEPT + name, table, encoder, engine.backend().hasOwnMemory() && fit(table, encoder));
   }
 
   private static boolean fit(Table table, Batches.Encoder encoder) {

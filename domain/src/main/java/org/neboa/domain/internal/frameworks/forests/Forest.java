@@ -83,12 +83,10 @@ final class Forest {
       int[] rows) {
     Forest even = new Forest(bins, outcomes, trees, Vectors.filled(PARTS + 1, 1));
     double[][] likelihoods = new double[PARTS + 1][rows.length];
-    for (int part = 0; part <= PARTS; part++) {
-      if (even.has(part)) {
-        double[] all = new double[outcomeOfRow.length];
-        even.add(part, 1, leaves, withoutBlanks(outcomeOfRow), all);
-        likelihoods[part] = Vectors.at(all, rows);
-      }
+    int[] own = Vectors.ints(rows.length, i -> Math.max(0, outcomeOfRow[rows[i]]));
+    Leaves ofRows = leaves.among(rows);
+    for (int part : Vectors.where(PARTS + 1, even::has)) {
+      even.add(part, 1, ofRows, own, likelihoods[part]);
     }
     double[] prior = Vectors.of(PARTS + 1, part -> even.prior(part, rows.length));
     double[] weights = MixtureWeights.fit(likelihoods, prior, EM_ITERATIONS);
@@ -143,6 +141,16 @@ final class Forest {
       return own;
     }
 
+    Leaves among(int[] some) {
+      byte[][] own = new byte[features.length][some.length];
+      for (int f = 0; f < own.length; f++) {
+        for (int i = 0; i < some.length; i++) {
+          own[f][i] = features[f][some[i]];
+        }
+      }
+      return new Leaves(trees, own, some.length);
+    }
+
     int ofOne(int tree, int row) {
       return trees[tree].tree.leaf(features, row);
     }
@@ -150,7 +158,7 @@ final class Forest {
 
   /** Each row's probability of its own outcome. Any number may stand for that of a blank. */
   double[] probabilities(Leaves leaves, int[] orBlanks) {
-    int[] outcomeOfRow = withoutBlanks(orBlanks);
+    int[] outcomeOfRow = Vectors.ints(orBlanks.length, r -> Math.max(0, orBlanks[r]));
     double[] sums = new double[outcomeOfRow.length];
     for (int part = 0; part <= PARTS && sums.length > 0; part++) {
       if (weights[part] > 0) {
@@ -216,10 +224,6 @@ final class Forest {
     }
     double ofLeaves = 2.0 * rows / blocks.length + (part == 0 ? rows : 0) + 0.5;
     return !has(part) ? 0 : part < WIDTHS.length ? ofLeaves : 0.1;
-  }
-
-  private static int[] withoutBlanks(int[] outcomes) {
-    return Vectors.ints(outcomes.length, r -> Math.max(0, outcomes[r]));
   }
 
   private int node(int level, int tree, int leaf) {

@@ -1,5 +1,4 @@
 package org.neboa.domain.internal.frameworks.tabular;
-import org.neboa.domain.internal.conditioning.KeyedDraws;
 
 import java.util.List;
 import java.util.Set;
@@ -15,11 +14,17 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 
 /** What the models of a {@link TabularFamily} answer alike. */
 public interface TabularModel
-    extends TakesAnyBlanks, Explainer, Conditioner, Conditioning.Chooser, KeyedDraws.GuessesEachRowAlone, Findings {
+    extends TakesAnyBlanks,
+        Explainer,
+        Conditioner,
+        Conditioning.Chooser,
+        KeyedDraws.GuessesEachRowAlone,
+        Findings {
   TableRows rows();
 
   @Override
