@@ -35,10 +35,11 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
   abstract void advance(Activation activation, A x, int a, int h, A w, int wAt, int length);
 
   /**
-   * The products of a row of v with {@link #DOTS} consecutive rows of h. The scratch holds two
+   * The products of a row of v with {@link #DOTS} rows of h, a stride apart. The scratch holds two
    * vectors.
    */
-  abstract void dots(A v, int vAt, A h, int hAt, int length, A scratch, double[] products);
+  abstract void dots(
+      A v, int vAt, A h, int hAt, int stride, int length, A scratch, double[] products);
 
   /** Adds the tiles at {@code tiles[from..to)} to one of x, with weights a stride apart in g. */
   abstract void addWeighted(int[] tiles, int from, int to, A g, int gAt, int stride, A x, int at);

@@ -118,6 +118,10 @@ final class NadeForward<A> {
       System.arraycopy(sums, (first - rows.from()) * padded, x, a, count * padded);
       loops.advance(shape.activation(), x, a, h, zeros, 0, count * padded);
       for (int i = from; i < Math.min(from + block, shape.positions()); i++) {
+        if (count == 1 && (shape.positions() - i - GROUP + 1) * hidden >= padded) {
+          i = alone(i, Math.min(from + block, i + GROUP), first, w, v, cell);
+          continue;
+        }
         // Vector loads run past a row's end, so the last rows are first copied to padded arrays.
         if ((shape.positions() - i) * hidden >= padded) {
           step(i, first, count, w, v, i * hidden, cell);
@@ -130,8 +134,20 @@ final class NadeForward<A> {
       System.arraycopy(x, a, sums, (first - rows.from()) * padded, count * padded);
     }
 
+    /** A lone row takes several positions at once, as far as a 1. This gives the last of them. */
+    private int alone(int from, int to, int row, A w, A v, Cell cell) {
+      loops.dots(x, h, v, from * hidden, hidden, padded, scratch, products);
+      for (int i = from; i < to; i++) {
+        if (cell.isOn(row * shape.positions() + i, i, products[i - from])) {
+          loops.advance(shape.activation(), x, a, h, w, i * hidden, padded);
+          return i;
+        }
+      }
+      return to - 1;
+    }
+
     private void step(int i, int first, int count, A w, A v, int at, Cell cell) {
-      loops.dots(v, at, x, h, padded, scratch, products);
+      loops.dots(v, at, x, h, padded, padded, scratch, products);
       int on = 0;
       for (int r = 0; r < count; r++) {
         on |= (cell.isOn((first + r) * shape.positions() + i, i, products[r]) ? 1 : 0) << r;

@@ -28,8 +28,15 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
 
   @Override
   void dots(
-      double[] v, int vAt, double[] h, int hAt, int length, double[] scratch, double[] products) {
-    for (int row = 0, at = hAt; row < DOTS; row += 4, at += 4 * length) {
+      double[] v,
+      int vAt,
+      double[] h,
+      int hAt,
+      int stride,
+      int length,
+      double[] scratch,
+      double[] products) {
+    for (int row = 0, at = hAt; row < DOTS; row += 4, at += 4 * stride) {
       double first = 0;
       double second = 0;
       double third = 0;
@@ -37,9 +44,9 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
       for (int j = 0; j < length; j++) {
         double weight = v[vAt + j];
         first += weight * h[at + j];
-        second += weight * h[at + length + j];
-        third += weight * h[at + 2 * length + j];
-        fourth += weight * h[at + 3 * length + j];
+        second += weight * h[at + stride + j];
+        third += weight * h[at + 2 * stride + j];
+        fourth += weight * h[at + 3 * stride + j];
       }
       products[row] = first;
       products[row + 1] = second;

@@ -117,7 +117,14 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
 
   @Override
   void dots(
-      float[] v, int vAt, float[] h, int hAt, int length, float[] scratch, double[] products) {
+      float[] v,
+      int vAt,
+      float[] h,
+      int hAt,
+      int stride,
+      int length,
+      float[] scratch,
+      double[] products) {
     FloatVector s0 = FloatVector.zero(S);
     FloatVector s1 = s0;
     FloatVector s2 = s0;
@@ -129,13 +136,13 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
     for (int j = 0; j < length; j += L) {
       FloatVector weights = fromArray(S, v, vAt + j);
       s0 = weights.fma(fromArray(S, h, hAt + j), s0);
-      s1 = weights.fma(fromArray(S, h, hAt + length + j), s1);
-      s2 = weights.fma(fromArray(S, h, hAt + 2 * length + j), s2);
-      s3 = weights.fma(fromArray(S, h, hAt + 3 * length + j), s3);
-      s4 = weights.fma(fromArray(S, h, hAt + 4 * length + j), s4);
-      s5 = weights.fma(fromArray(S, h, hAt + 5 * length + j), s5);
-      s6 = weights.fma(fromArray(S, h, hAt + 6 * length + j), s6);
-      s7 = weights.fma(fromArray(S, h, hAt + 7 * length + j), s7);
+      s1 = weights.fma(fromArray(S, h, hAt + stride + j), s1);
+      s2 = weights.fma(fromArray(S, h, hAt + 2 * stride + j), s2);
+      s3 = weights.fma(fromArray(S, h, hAt + 3 * stride + j), s3);
+      s4 = weights.fma(fromArray(S, h, hAt + 4 * stride + j), s4);
+      s5 = weights.fma(fromArray(S, h, hAt + 5 * stride + j), s5);
+      s6 = weights.fma(fromArray(S, h, hAt + 6 * stride + j), s6);
+      s7 = weights.fma(fromArray(S, h, hAt + 7 * stride + j), s7);
     }
     // Each step adds pairs of lanes and joins two vectors, until every fourth lane is one row's.
     FloatVector s01 = s0.blend(s1, FIRST_SET).add(s1.blend(s0, FIRST_SET).rearrange(FLIP_FIRST));
