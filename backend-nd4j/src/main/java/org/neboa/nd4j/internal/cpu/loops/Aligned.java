@@ -9,12 +9,16 @@ public final class Aligned<A> {
   /** The garbage collector may move the array, so the search, of some 10 microseconds, repeats. */
   private static final long NANOS_BETWEEN_SEARCHES = 20_000_000;
 
+  /** An old array seldom moves, so the wait doubles this often while the index stays the same. */
+  private static final int MOST_DOUBLINGS = 4;
+
   private static final int TIMED_VALUES = 1024;
   private static final int TRIALS = 3;
 
   public final A array;
   private final ArrayLoops<A> loops;
   private int start;
+  private int doublings;
   private long searched = System.nanoTime();
 
   /** With room for this many values after any start. */
@@ -25,8 +29,10 @@ public final class Aligned<A> {
 
   /** The index to work from. What the array held may be lost. */
   public int start() {
-    if (System.nanoTime() - searched > NANOS_BETWEEN_SEARCHES) {
+    if (System.nanoTime() - searched > NANOS_BETWEEN_SEARCHES << doublings) {
+      int before = start;
       search();
+      doublings = start == before ? Math.min(MOST_DOUBLINGS, doublings + 1) : 0;
     }
     return start;
   }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -26,7 +27,7 @@ import org.neboa.domain.internal.math.Vectors;
 /** Runs the network on a batch as its variables become known, keeping the first layer's sums. */
 final class NetworkPredictor implements Predictor {
   /** Batches are padded to one of these sizes, so that few programs are compiled. */
-  private static final int[] SIZES = {1, 16, 64, RowBatches.SIZE / 2, RowBatches.SIZE};
+  private static final int[] SIZES = {1, 16, 64, 128, RowBatches.SIZE / 2, RowBatches.SIZE};
 
   /** A wide row is read this many inputs at a time, which bounds a program's memory. */
   private static final int MOST_INPUTS = 1024;
@@ -55,6 +56,11 @@ final class NetworkPredictor implements Predictor {
 
   private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
     Tensor sums = sums(p, in);
+    if (in.has("rows")) {
+      Tensor some = network.hidden(p, sums.gather(in.get("rows")));
+      return Step.Result.of("sums", sums)
+          .and("outputs", network.outputsAt(p, some, in.get("wanted")));
+    }
     Tensor hidden = network.hidden(p, sums);
     return Step.Result.of("sums", sums)
         .and("hidden", hidden)
@@ -63,6 +69,10 @@ final class NetworkPredictor implements Predictor {
 
   private Step.Result outputs(Named<Tensor> p, Named<Tensor> in) {
     return Step.Result.of("outputs", network.outputsAt(p, in.get("hidden"), in.get("wanted")));
+  }
+
+  private static int sizeFor(int rows) {
+    return Arrays.stream(SIZES).filter(size -> size >= rows).min().orElseThrow();
   }
 
   /** Each length has a program, which keeps its buffers, so lengths go up in few steps. */
@@ -104,17 +114,37 @@ final class NetworkPredictor implements Predictor {
       Array outputs =
           (pending.isEmpty()
                   ? engine.run(parameters, predictAgain, hidden.with("wanted", padded(wanted)))
-                  : run(wanted))
+                  : run(Named.of("wanted", padded(wanted))))
               .get("outputs");
+      return conditionals(variable, outputs, r -> r);
+    }
+
+    /** Where blanks are scattered, most rows need no pass through the hidden layers. */
+    @Override
+    public IntFunction<Variable.Conditional> predictIn(int variable, int[] rows) {
+      if (pending.isEmpty() || sizeFor(rows.length) == sizeFor(count)) {
+        return predict(variable);
+      }
+      Named<Array> asked =
+          Named.of("wanted", padded(network.outputsOf(variable)))
+              .with("rows", Array.indices(Arrays.copyOf(rows, sizeFor(rows.length))));
+      return conditionals(variable, run(asked).get("outputs"), r -> Arrays.binarySearch(rows, r));
+    }
+
+    /** From outputs in which each row has some place. */
+    private IntFunction<Variable.Conditional> conditionals(
+        int variable, Array outputs, IntUnaryOperator place) {
+      int length = network.outputsOf(variable).length;
       Array shifts = sums.get("sums");
       int shift = network.shiftOf(variable);
       int K = network.components;
       int width = outputs.shape().extent(1);
       int sumsWidth = shifts.shape().extent(1);
       return r -> {
-        double[] own = new double[wanted.length];
+        double[] own = new double[length];
+        int first = place.applyAsInt(r) * width;
         for (int i = 0; i < own.length; i++) {
-          own[i] = outputs.get(r * width + i);
+          own[i] = outputs.get(first + i);
         }
         for (int mean = own.length - 2 * K; shift >= 0 && mean < own.length - K; mean++) {
           own[mean] += shifts.get(r * sumsWidth + shift);
@@ -137,9 +167,8 @@ final class NetworkPredictor implements Predictor {
     }
 
     /** Takes in the pending values, and gives some outputs. */
-    private Named<Array> run(int[] wanted) {
-      Named<Array> results =
-          engine.run(parameters, predict, readMost(1).with("wanted", padded(wanted)));
+    private Named<Array> run(Named<Array> asked) {
+      Named<Array> results = engine.run(parameters, predict, readMost(1).with(asked));
       sums = results.only("sums"::equals);
       hidden = results.only("hidden"::equals);
       return results;
@@ -177,8 +206,7 @@ final class NetworkPredictor implements Predictor {
           v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]);
       Array which = padded(observed.stream().flatMapToInt(own::apply).toArray());
       int width = which.shape().size();
-      Shape shape =
-          Shape.of(Arrays.stream(SIZES).filter(size -> size >= count).min().orElseThrow(), width);
+      Shape shape = Shape.of(sizeFor(count), width);
       DType type = Parameter.precision(parameters, engine);
       Array.Builder inputs = new Array.Builder(type, shape);
       int at = 0;

@@ -15,6 +15,7 @@ import org.neboa.domain.internal.frameworks.tabular.columns.CalendarField;
 import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -41,9 +42,14 @@ final class Filler {
    * The ranges that some columns are held to.
    *
    * @param steersTerms whether a total's ranges also narrow its last term, as its value would
+   * @param candidates how many remainders of a total each {@link LastTerm} chooses among
    */
-  record Wanted(Map<Integer, List<Allowed>> ranges, boolean steersTerms) {
-    static final Wanted NOTHING = new Wanted(Map.of(), false);
+  record Wanted(Map<Integer, List<Allowed>> ranges, boolean steersTerms, int candidates) {
+    static final int CANDIDATES = 32;
+    static final Wanted NOTHING = new Wanted(Map.of(), false, CANDIDATES);
+
+    /** For one of many weighted draws of a row, which between them try enough remainders. */
+    static final Wanted AMONG_MANY = new Wanted(Map.of(), false, 8);
 
     /** Empty for a free column. */
     List<Allowed> of(int column) {
@@ -93,17 +99,19 @@ final class Filler {
       totals.add(new LastTerm(codec, column, total, network, chosen));
     }
     totals.forEach(total -> total.narrow(open, wanted));
+    int[] asked = open.stream().mapToInt(cell -> cell.index).toArray();
     for (int i = 0; i < column.fields().size(); i++) {
       CalendarField field = column.fields().get(i);
       int variable = codec.firstVariable(index) + i;
-      IntFunction<Variable.Conditional> predicted = network.predictLazily(variable);
+      Lazy<IntFunction<Variable.Conditional>> predicted =
+          new Lazy<>(() -> network.predictIn(variable, asked));
       double[] values = Vectors.filled(rows.length, Double.NaN);
       for (OpenCell cell : open) {
         if (Double.isNaN(column.offset().sum(cell.row))) {
           cell.failed = true;
           continue;
         }
-        Supplier<Variable.Conditional> p = () -> predicted.apply(cell.index);
+        Supplier<Variable.Conditional> p = () -> predicted.get().apply(cell.index);
         values[cell.index] = draw(column, field, cell, p);
         cell.period = cell.period.within(field, values[cell.index]);
       }

@@ -24,7 +24,6 @@ record LastTerm(
     ColumnCodec total,
     Predictor.Batch network,
     double[] chosen) {
-  private static final int CANDIDATES = 32;
 
   /** Before the term is drawn, holds it to what a chosen remainder implies. */
   void narrow(List<Filler.OpenCell> cells, Filler.Wanted wanted) {
@@ -43,9 +42,9 @@ record LastTerm(
       Variable.Conditional remainder = remainders.apply(cell.index);
       Allowed usual = codec.allowed(term.column(), cell.row).and(term.range());
       Variable.Conditional prior = terms.apply(cell.index);
-      double[] steps = new double[CANDIDATES];
-      double[] weights = new double[CANDIDATES];
-      for (int i = 0; i < CANDIDATES; i++) {
+      double[] steps = new double[wanted.candidates()];
+      double[] weights = new double[wanted.candidates()];
+      for (int i = 0; i < wanted.candidates(); i++) {
         steps[i] = remainder.draw(Allowed.ANY, cell.uniforms);
         for (Allowed range : implied(goal, others + total.rounding().value(steps[i]), cell)) {
           Allowed integers = term.encode(range, cell.row).and(term.encode(usual, cell.row));
@@ -63,7 +62,8 @@ record LastTerm(
         cell.ranges = implied(goal, others + total.rounding().value(steps[i]), cell);
         cell.isSolved = true;
         cell.logWeight +=
-            Math.log(sampler.total() / CANDIDATES / weights[i]) - remainder.logMass(steps[i]);
+            Math.log(sampler.total() / wanted.candidates() / weights[i])
+                - remainder.logMass(steps[i]);
       } else {
         // A known total may be one that the model could not have drawn, and is then let be.
         cell.failed |= Double.isNaN(cell.row[total.column()]);

@@ -25,6 +25,11 @@ public interface Predictor {
     /** A variable's distribution in each row, given all that has been observed. */
     IntFunction<Variable.Conditional> predict(int variable);
 
+    /** The same, if only some rows will be asked about. Their indices ascend. */
+    default IntFunction<Variable.Conditional> predictIn(int variable, int[] rows) {
+      return predict(variable);
+    }
+
     /** Says whose masses the next prediction will be asked for, so that it can find all at once. */
     default void expect(double[] values) {}
 

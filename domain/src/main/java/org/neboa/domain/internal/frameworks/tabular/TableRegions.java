@@ -39,7 +39,8 @@ public record TableRegions(TableSampler sampler, Order order) implements RegionS
   @Override
   public Particles drawWithin(Region region, int count, long seed) {
     boolean isFirst = order == Order.CONDITIONS_FIRST;
-    Filler.Wanted wanted = new Filler.Wanted(extendedRanges(region), isFirst);
+    Filler.Wanted wanted =
+        new Filler.Wanted(extendedRanges(region), isFirst, Filler.Wanted.CANDIDATES);
     Randomness randomness = Randomness.of(seed).branch("region");
     double[][] rows = Stream.generate(sampler::unknown).limit(count).toArray(double[][]::new);
     double[] logWeights = Vectors.filled(count, Double.NEGATIVE_INFINITY);

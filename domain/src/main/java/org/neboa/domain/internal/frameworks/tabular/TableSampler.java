@@ -94,7 +94,7 @@ public record TableSampler(TableCodec codec, List<Chain> chains, Engine engine) 
     Function<int[], List<T>> ofBatch =
         batch -> {
           double[][] drawn = RowBatches.copies(RowBatches.select(rows, batch));
-          double[] logs = pass(drawn, chain, Filler.Wanted.NOTHING, i -> ofDraw.get(i % DRAWS));
+          double[] logs = pass(drawn, chain, Filler.Wanted.AMONG_MANY, i -> ofDraw.get(i % DRAWS));
           IntFunction<Drawn> own =
               i ->
                   new Drawn(

@@ -36,13 +36,23 @@ public record WithEquations(TableCodec codec, Predictor plain) implements Predic
 
       @Override
       public IntFunction<Variable.Conditional> predict(int variable) {
+        return mixed(variable, batch.predict(variable));
+      }
+
+      @Override
+      public IntFunction<Variable.Conditional> predictIn(int variable, int[] rows) {
+        return mixed(variable, batch.predictIn(variable, rows));
+      }
+
+      private IntFunction<Variable.Conditional> mixed(
+          int variable, IntFunction<Variable.Conditional> p) {
         ColumnCodec column = codec.columnOf(variable);
         List<Equation> own =
             codec.equations.stream()
                 .filter(each -> !each.isRule() && each.columns().contains(column.column()))
                 .sorted(Comparator.comparingDouble(Equation::share))
                 .toList();
-        IntFunction<Variable.Conditional> p = batch.predict(variable);
+
         return own.isEmpty() ? p : r -> taught(p.apply(r), column, own, cells[r]);
       }
 

@@ -36,7 +36,9 @@ class CountedTreeTest {
     int[] outcomes = bins.binsOf(y);
     byte[][] features = {Bins.feature(x)};
     int[] all = Vectors.range(ROWS);
-    Tree tree = new TreeLearner(features, new TreeLearner.Limits(8, 8, 0, 1), Holders.ANY).grow(Targets.of(y), all, new int[] {0}, Randomness.of(0));
+    Tree tree =
+        new TreeLearner(features, new TreeLearner.Limits(8, 8, 0, 1), Holders.ANY)
+            .grow(Targets.of(y), all, new int[] {0}, Randomness.of(0));
     int[] leaves = tree.leaves(features, ROWS);
     int count = bins.count() + spareOutcomes;
     CountedTree counted = CountedTree.of(tree, count, leaves, outcomes, all);
@@ -51,7 +53,10 @@ class CountedTreeTest {
     assertThat(tree.nodes()).isGreaterThan(30);
     for (int r : all) {
       int[] fellows = Vectors.where(ROWS, other -> nodes[other] == nodes[r]);
-      long inBlock = Arrays.stream(fellows).filter(other -> blocks.from[outcomes[other]] == blocks.from[asked[r]]).count();
+      long inBlock =
+          Arrays.stream(fellows)
+              .filter(other -> blocks.from[outcomes[other]] == blocks.from[asked[r]])
+              .count();
       double expected = blocks.shares[asked[r]] * (double) inBlock / fellows.length;
       double[] ofAll = new double[count];
       counted.addShares(nodes[r], blocks, 1, ofAll);
@@ -62,6 +67,16 @@ class CountedTreeTest {
 
   private static Partition binsOf(double[] values) {
     Table rows = NumberTables.column(values);
-    return ColumnCodec.of(rows.schema().columns().get(0), rows, rows, 0, Offset.NONE, false, new Support(true, 1, Map.of())).variables().get(0).partition(ROWS);
+    return ColumnCodec.of(
+            rows.schema().columns().get(0),
+            rows,
+            rows,
+            0,
+            Offset.NONE,
+            false,
+            new Support(true, 1, Map.of()))
+        .variables()
+        .get(0)
+        .partition(ROWS);
   }
 }
