@@ -92,6 +92,9 @@ final class NetworkPredictor implements Predictor {
     /** The values that have been observed since the network last ran, by variable. */
     private final Map<Integer, double[]> pending = new TreeMap<>();
 
+    /** -1 while the pending values are to be taken off the sums. */
+    private int sign = 1;
+
     private Rows(int count, Engine engine) {
       this.count = count;
       this.engine = engine;
@@ -99,6 +102,9 @@ final class NetworkPredictor implements Predictor {
 
     @Override
     public void observe(int variable, double[] values) {
+      if (sign < 0) {
+        catchUp();
+      }
       pending.merge(
           variable,
           values,
@@ -156,19 +162,23 @@ final class NetworkPredictor implements Predictor {
     @Override
     public Optional<Batch> without(double[][] cells, Map<Integer, double[]> forgotten) {
       if (!pending.isEmpty()) {
-        sums = engine.run(parameters, read, readMost(1));
-        hidden = Named.none();
+        catchUp();
       }
       Rows rest = new Rows(count, engine);
       rest.sums = sums;
       rest.pending.putAll(forgotten);
-      rest.sums = engine.run(parameters, read, rest.readMost(-1));
+      rest.sign = -1;
       return Optional.of(rest);
+    }
+
+    private void catchUp() {
+      sums = engine.run(parameters, read, readMost());
+      hidden = Named.none();
     }
 
     /** Takes in the pending values, and gives some outputs. */
     private Named<Array> run(Named<Array> asked) {
-      Named<Array> results = engine.run(parameters, predict, readMost(1).with(asked));
+      Named<Array> results = engine.run(parameters, predict, readMost().with(asked));
       sums = results.only("sums"::equals);
       hidden = results.only("hidden"::equals);
       return results;
@@ -178,21 +188,22 @@ final class NetworkPredictor implements Predictor {
      * Adds the pending values to the sums, or takes them off. The last part is left to the caller's
      * step.
      */
-    private Named<Array> readMost(int sign) {
+    private Named<Array> readMost() {
       List<Integer> part = new ArrayList<>();
       int inputs = 0;
       for (int observed : pending.keySet()) {
         int own = network.variables.get(observed).inputs();
         if (inputs > 0 && inputs + own > MOST_INPUTS) {
-          sums = engine.run(parameters, read, sums.with(inputs(part, sign)));
+          sums = engine.run(parameters, read, sums.with(inputs(part)));
           part.clear();
           inputs = 0;
         }
         part.add(observed);
         inputs += own;
       }
-      Named<Array> last = sums.with(inputs(part, sign));
+      Named<Array> last = sums.with(inputs(part));
       pending.clear();
+      sign = 1;
       return last;
     }
 
@@ -201,7 +212,7 @@ final class NetworkPredictor implements Predictor {
       return true;
     }
 
-    private Named<Array> inputs(List<Integer> observed, int sign) {
+    private Named<Array> inputs(List<Integer> observed) {
       IntFunction<IntStream> own =
           v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]);
       Array which = padded(observed.stream().flatMapToInt(own::apply).toArray());
