@@ -1,15 +1,13 @@
 package org.neboa.architecture;
 
-import java.util.Set;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
-import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Graph;
-import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.verification.ForwardingBackend;
 
 /** A backend that counts what crosses into and out of another. */
-final class Traffic implements Backend {
+final class Traffic implements ForwardingBackend {
   private final Backend inner;
   long bytes;
   long calls;
@@ -25,33 +23,8 @@ final class Traffic implements Backend {
   }
 
   @Override
-  public String name() {
-    return inner.name();
-  }
-
-  @Override
-  public String version() {
-    return inner.version();
-  }
-
-  @Override
-  public Device device() {
-    return inner.device();
-  }
-
-  @Override
-  public Set<Kernel> kernels() {
-    return inner.kernels();
-  }
-
-  @Override
-  public boolean hasOwnMemory() {
-    return inner.hasOwnMemory();
-  }
-
-  @Override
-  public int batchRows() {
-    return inner.batchRows();
+  public Backend backend() {
+    return inner;
   }
 
   @Override

@@ -14,8 +14,10 @@ import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.verification.BackendUnderTest;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.internal.config.Backends;
 import org.neboa.internal.config.Families;
@@ -115,6 +117,20 @@ class TrafficTest {
       rbm.sample(256, 0, engine);
       assertThat(traffic.calls).as("for 32 sweeps").isBetween(1L, 4L);
     }
+  }
+
+  @Test
+  void verifyTakesTheSamePathsAsAUser() {
+    assertThat(bytesToFitAndSample(BackendUnderTest.variants(traffic).get(0)))
+        .isEqualTo(bytesToFitAndSample(traffic));
+  }
+
+  private long bytesToFitAndSample(Backend backend) {
+    traffic.bytes = 0;
+    try (Engine engine = new Engine(backend, Engine.Kernels.FUSED)) {
+      fit("nade", BitTables.chain(512, 64, 0.8, 1), engine).sample(256, 0, engine);
+    }
+    return traffic.bytes;
   }
 
   private static Model fit(String name, Table rows, Engine engine) {

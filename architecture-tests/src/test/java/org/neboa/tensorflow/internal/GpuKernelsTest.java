@@ -25,11 +25,11 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Graph;
-import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.PrimitiveCases;
 import org.neboa.domain.internal.families.nade.Nade;
+import org.neboa.domain.internal.verification.ForwardingBackend;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.internal.config.Families;
 import org.tensorflow.TensorFlow;
@@ -154,25 +154,10 @@ class GpuKernelsTest {
 
   private Backend recording() {
     TensorFlowBackend backend = new TensorFlowBackend(Device.CPU, 1);
-    return new Backend() {
+    return new ForwardingBackend() {
       @Override
-      public String name() {
-        return backend.name();
-      }
-
-      @Override
-      public String version() {
-        return backend.version();
-      }
-
-      @Override
-      public Device device() {
-        return backend.device();
-      }
-
-      @Override
-      public Set<Kernel> kernels() {
-        return backend.kernels();
+      public Backend backend() {
+        return backend;
       }
 
       @Override

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.verification;
 
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
@@ -9,12 +8,11 @@ import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
-import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 
 /** A backend with or without its kernels. It counts its uses, to tell what it had no part in. */
 public record BackendUnderTest(Backend backend, Engine.Kernels use, AtomicLong uploads)
-    implements Backend {
+    implements ForwardingBackend {
   /** The backend as it is, and again without its kernels if it has any. */
   public static List<BackendUnderTest> variants(Backend backend) {
     return Stream.of(Engine.Kernels.FUSED, Engine.Kernels.COMPOSED)
@@ -30,26 +28,6 @@ public record BackendUnderTest(Backend backend, Engine.Kernels use, AtomicLong u
 
   public Engine open(DType precision) {
     return new Engine(this, use, precision);
-  }
-
-  @Override
-  public String name() {
-    return backend.name();
-  }
-
-  @Override
-  public String version() {
-    return backend.version();
-  }
-
-  @Override
-  public Device device() {
-    return backend.device();
-  }
-
-  @Override
-  public Set<Kernel> kernels() {
-    return backend.kernels();
   }
 
   @Override
