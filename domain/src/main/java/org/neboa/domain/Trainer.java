@@ -227,6 +227,7 @@ public final class Trainer {
     Schedule schedule = settings.get(TYPED_SCHEDULE);
     double fullRate = settings.get(LEARNING_RATE);
     double warmUp = orZero(TrainingSettings.WARM_UP);
+    Named<Array> standingStill = optimiserInputs(1, 0);
     List<Named<Array>> unread = new ArrayList<>();
     double total = 0;
     int seen = 0;
@@ -245,7 +246,7 @@ public final class Trainer {
               .with(trainingRows.inputs(indices))
               .with("seed", draws.branch(done).seed());
       epoch.session.run(update, inputs);
-      unread.add(inputs.with(optimiserInputs(1, 0)));
+      unread.add(inputs.with(standingStill));
       seen += count;
       task.advance(1);
       boolean stops = context.progress().wantsToStop() || done + 1 == updatesBefore(before + 1);

@@ -34,6 +34,13 @@ public final class Carry {
     }
   }
 
+  private record Read(String name) implements Step {
+    @Override
+    public Result apply(Named<Tensor> weights, Named<Tensor> inputs) {
+      return Result.of("value", inputs.get(name));
+    }
+  }
+
   private Carry(Session session, boolean isKept) {
     this.session = session;
     this.isKept = isKept;
@@ -60,6 +67,11 @@ public final class Carry {
           carry.run(start, inputs);
           return work.apply(carry);
         });
+  }
+
+  /** What is now carried under a name. */
+  public Array get(String name) {
+    return run(new Read(name), Named.none()).get("value");
   }
 
   /** Runs a step, and gives its outputs. */

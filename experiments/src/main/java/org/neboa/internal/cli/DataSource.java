@@ -89,8 +89,10 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
    * file's next block is read meanwhile.
    */
   void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
-    TableReader reader = reader(model, input);
-    Optional<Path> file = path("test");
+    inBlocks(reader(model, input), path("test"), work);
+  }
+
+  private void inBlocks(TableReader reader, Optional<Path> file, IOConsumer<TableText> work) {
     try (Blocks blocks =
             file.map(reader::readArriving)
                 .orElseGet(() -> reader.readArriving(terminal.in(), toString()));
@@ -111,9 +113,10 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
   RowOutput.Content answered(
       FittedModel model, Input input, IOBiConsumer<TableText, RowOutput> answer) {
     return output -> {
-      try (Helper helper = helper(path("test"))) {
+      Optional<Path> file = path("test");
+      try (Helper helper = helper(file)) {
         RowOutput behind = helper.writingTo(output);
-        inBlocks(model, input, block -> answer.accept(block, behind));
+        inBlocks(reader(model, input), file, block -> answer.accept(block, behind));
       }
     };
   }

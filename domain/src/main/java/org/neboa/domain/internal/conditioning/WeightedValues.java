@@ -30,11 +30,7 @@ public final class WeightedValues implements CellDistribution {
     this.values = values;
     this.weights = weights;
     this.kind = kind;
-    double sum = 0;
-    for (int i = 0; i < values.length; i++) {
-      sum += Double.isNaN(values[i]) ? 0 : weights[i];
-    }
-    this.total = sum;
+    this.total = weightWithin(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
   }
 
   /** Collects values. One that repeats the last adds to its weight. */

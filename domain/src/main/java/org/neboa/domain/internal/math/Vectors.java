@@ -109,6 +109,12 @@ public final class Vectors {
     return at;
   }
 
+  /** Where x is among these distinct, ascending values, or -1. */
+  public static int indexOf(double[] ascending, double x) {
+    int at = countBelow(ascending, x);
+    return at < ascending.length && ascending[at] == x ? at : -1;
+  }
+
   /** The nearest number from low to high. NaN stays NaN. */
   public static double clamp(double x, double low, double high) {
     return x < low ? low : x > high ? high : x;

@@ -52,6 +52,7 @@ public final class Npy {
       throw new InputException("its shape " + header.extents() + " is empty or too large");
     }
     Shape shape = Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray());
+    // The values are read where they lie: a stream would copy them first.
     if (in.available() != (long) shape.size() * type.bytes()) {
       throw new InputException("its length does not fit its shape " + header.extents());
     }

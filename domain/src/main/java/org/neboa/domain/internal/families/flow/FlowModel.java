@@ -34,8 +34,6 @@ final class FlowModel extends TrainedModel {
                   .with("x", Tensor.filled(in.get("x").type(), in.get("x").shape(), 0)),
               Named.none());
 
-  private static final Step READ = (p, in) -> Step.Result.of("u", in.get("u"));
-
   private final FlowDensity density;
   private final RowStep logDensity;
   private final List<Step> inverses;
@@ -96,7 +94,7 @@ final class FlowModel extends TrainedModel {
             }
             carry.run(NEXT_TRANSFORM, Named.none());
           }
-          return carry.run(READ, Named.none()).get("u");
+          return carry.get("u");
         };
     return engine.carrying(parameters(), false, NEXT_TRANSFORM, Named.of("x", noise), work);
   }

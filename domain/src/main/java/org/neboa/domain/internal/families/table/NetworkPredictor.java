@@ -122,7 +122,7 @@ final class NetworkPredictor implements Predictor {
                   ? engine.run(parameters, predictAgain, hidden.with("wanted", padded(wanted)))
                   : run(Named.of("wanted", padded(wanted))))
               .get("outputs");
-      return conditionals(variable, outputs, r -> r);
+      return conditionals(variable, wanted.length, outputs, r -> r);
     }
 
     /** Where blanks are scattered, most rows need no pass through the hidden layers. */
@@ -131,16 +131,17 @@ final class NetworkPredictor implements Predictor {
       if (pending.isEmpty() || sizeFor(rows.length) == sizeFor(count)) {
         return predict(variable);
       }
+      int[] wanted = network.outputsOf(variable);
       Named<Array> asked =
-          Named.of("wanted", padded(network.outputsOf(variable)))
+          Named.of("wanted", padded(wanted))
               .with("rows", Array.indices(Arrays.copyOf(rows, sizeFor(rows.length))));
-      return conditionals(variable, run(asked).get("outputs"), r -> Arrays.binarySearch(rows, r));
+      return conditionals(
+          variable, wanted.length, run(asked).get("outputs"), r -> Arrays.binarySearch(rows, r));
     }
 
-    /** From outputs in which each row has some place. */
+    /** From outputs in which each row has some place, and {@code length} numbers before padding. */
     private IntFunction<Variable.Conditional> conditionals(
-        int variable, Array outputs, IntUnaryOperator place) {
-      int length = network.outputsOf(variable).length;
+        int variable, int length, Array outputs, IntUnaryOperator place) {
       Array shifts = sums.get("sums");
       int shift = network.shiftOf(variable);
       int K = network.components;

@@ -88,6 +88,7 @@ public class AutoregressiveModel extends TrainedModel
     return fill(rows, seed, engine, easy -> drawInTurn(easy, seed, engine), any);
   }
 
+  /** Blank rows have their blanks last, so {@link #fill} need not copy them to find that out. */
   @Override
   public Table sample(int count, long seed, Engine engine) {
     return drawInTurn(Table.blank(schema(), count), seed, engine);

@@ -230,6 +230,10 @@ final class Forest {
     return level == 0 ? leaf : ancestors.get()[level][tree][leaf];
   }
 
+  private int[] nodes(int level, int tree, int[] leaves) {
+    return level == 0 ? leaves : Vectors.ints(leaves.length, r -> node(level, tree, leaves[r]));
+  }
+
   private int[][][] findAncestors() {
     int[][][] found = new int[LEVELS.length][trees.length][];
     for (int level : Vectors.range(LEVELS.length)) {
@@ -255,15 +259,15 @@ final class Forest {
 
   /** Adds one part's probability of each row's outcome, times a weight. */
   private void add(int part, double weight, Leaves leaves, int[] outcomeOfRow, double[] sums) {
-    int level = part / WIDTHS.length;
-    for (int r = 0; part == PARTS && r < sums.length; r++) {
-      int outcome = outcomeOfRow[r];
-      sums[r] += outcome < bins.count() ? weight * bins.mass(outcome) : 0;
+    if (part == PARTS) {
+      for (int r = 0; r < sums.length; r++) {
+        sums[r] += outcomeOfRow[r] < bins.count() ? weight * bins.mass(outcomeOfRow[r]) : 0;
+      }
+      return;
     }
-    for (int t = 0; part < PARTS && t < trees.length; t++) {
-      int[] own = leaves.of(t);
-      int[] above = level == 0 ? own : ancestors.get()[level][t];
-      int[] nodes = level == 0 ? own : Vectors.ints(own.length, r -> above[own[r]]);
+    int level = part / WIDTHS.length;
+    for (int t = 0; t < trees.length; t++) {
+      int[] nodes = nodes(level, t, leaves.of(t));
       trees[t].addShares(
           nodes,
           level == 0,

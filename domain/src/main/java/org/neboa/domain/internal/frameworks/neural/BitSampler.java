@@ -33,13 +33,6 @@ public final class BitSampler {
     }
   }
 
-  private record Read(String name) implements Step {
-    @Override
-    public Result apply(Named<Tensor> p, Named<Tensor> in) {
-      return Result.of(name, in.get(CARRIED + name));
-    }
-  }
-
   public BitSampler(Sweep sweep) {
     this.sweep = sweep;
   }
@@ -76,8 +69,9 @@ public final class BitSampler {
       String name, Named<Array> p, Step start, Array rows, int[] order, Engine engine) {
     Function<Carry, Array> work =
         carry -> {
+          // Only known cells count, so the random numbers do not matter.
           walk(carry, following, rows, order, Randomness.of(0));
-          return carry.run(new Read(name), Named.none()).get(name);
+          return carry.get(CARRIED + name);
         };
     return engine.carrying(p, sweep.carriesMuch(), start, Named.of("rows", rows), work);
   }

@@ -90,14 +90,23 @@ final class ColumnWalk {
       Engine engine) {
     boolean seesAll =
         visit == Visit.EXPLAIN_GIVEN_THE_REST || visit == Visit.DRAW || visit == Visit.GUESS;
-    boolean readsRows =
-        seesAll
-            && IntStream.range(0, batch.size() * width)
-                .anyMatch(cell -> batch.rows().get((cell / width + 1) * width + cell) != 0);
+    boolean readsRows = seesAll && hasKnownCells(batch);
     Step start = new Start(this, batch.rows().shape(), Parameter.precision(p, engine));
     Named<Array> inputs = readsRows ? Named.of("rows", batch.rows()) : Named.none();
     return engine.carrying(
         p, false, start, inputs, carry -> walk(carry, visit, batch, order, randomness));
+  }
+
+  /** An encoded row has its values, and then a 1 for each that is known. */
+  private boolean hasKnownCells(Batches.Batch batch) {
+    for (int r = 0; r < batch.size(); r++) {
+      for (int column = 0; column < width; column++) {
+        if (batch.rows().get(2 * r * width + width + column) != 0) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private Array walk(

@@ -83,10 +83,9 @@ final class Filler {
   /** Draws a column's unknown cells, except where its indicator says that the cell is blank. */
   void fill(int index) {
     ColumnCodec column = codec.columns.get(index);
-    int indicator = codec.indicator(index);
     List<OpenCell> open =
         IntStream.range(0, rows.length)
-            .filter(r -> Double.isNaN(rows[r][index]) && (indicator < 0 || rows[r][indicator] != 1))
+            .filter(r -> BestFills.isOpen(codec, rows[r], index))
             .mapToObj(r -> new OpenCell(r, rows[r], uniforms.get(r), wanted.of(index)))
             .toList();
     if (open.isEmpty()) {

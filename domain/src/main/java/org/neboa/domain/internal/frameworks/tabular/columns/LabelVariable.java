@@ -216,6 +216,7 @@ final class LabelVariable implements Variable {
       return DoubleStream.of(Vectors.argmax(odds.all()));
     }
 
+    /** Asked of every cell of an anomaly score, where the default's stream is too slow. */
     @Override
     public double highestLogMassNear(double atLeast) {
       return Math.max(atLeast, logMass(Vectors.argmax(odds.all())));

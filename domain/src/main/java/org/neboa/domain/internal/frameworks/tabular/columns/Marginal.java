@@ -188,8 +188,8 @@ public final class Marginal {
 
   /** The probability of an integer in the range. */
   public double mass(double k) {
-    int at = Vectors.countBelow(repeated, k);
-    double mass = at < repeated.length && repeated[at] == k ? masses[at] : 0;
+    int at = Vectors.indexOf(repeated, k);
+    double mass = at < 0 ? 0 : masses[at];
     for (int i = 0; i < steps.length; i++) {
       mass += weights[i] * rounded(curve, steps[i], k);
     }

@@ -163,8 +163,7 @@ public final class NumberVariable implements Variable {
 
   /** A value's index among the frequent ones, or -1. */
   int token(double k) {
-    int at = Vectors.countBelow(frequent, k);
-    return at < frequent.length && frequent[at] == k ? at : -1;
+    return Vectors.indexOf(frequent, k);
   }
 
   /** The nearest value in the range. */
