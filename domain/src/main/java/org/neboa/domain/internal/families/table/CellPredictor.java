@@ -35,7 +35,7 @@ import org.neboa.domain.internal.math.Vectors;
  */
 record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees> trees) {
   /** So many distributions, of a kilobyte or two each, are kept and not worked out twice. */
-  private static final int MOST_KEPT = 4096;
+  private static final int MOST_KEPT = 8192;
 
   /** About how many values stand for the distribution of a finely divided number. */
   private static final int USUAL_POINTS = 384;
@@ -104,7 +104,7 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     double[][] rows = RowBatches.select(all, some);
     IntFunction<Variable.Conditional> p = network.predictLazily(codec.firstVariable(index));
     double[][] several =
-        Arrays.stream(rows).filter(row -> !isOneVariable(index, row)).toArray(double[][]::new);
+        Arrays.stream(rows).filter(row -> needsDraws(index, row)).toArray(double[][]::new);
     Iterator<WeightedValues> drawn =
         several.length == 0
             ? Collections.emptyIterator()
@@ -116,7 +116,7 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
         r ->
             isOneVariable(index, rows[r])
                 ? within(p.apply(some[r]), codec.columns.get(index), rows[r])
-                : drawn.next());
+                : needsDraws(index, rows[r]) ? drawn.next() : settled(index, rows[r]));
   }
 
   /**
@@ -182,6 +182,16 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
     for (int i = 0; i < open.length; i++) {
       rows[open[i]][column] = BestFills.best(codec, column, cells.get(i), rows[open[i]]);
     }
+  }
+
+  private boolean needsDraws(int index, double[] row) {
+    return !isOneVariable(index, row) && !codec.allowed(index, row).isOneValue();
+  }
+
+  /** The one value that the rules leave a cell. */
+  private WeightedValues settled(int index, double[] row) {
+    double value = codec.columns.get(index).rounding().nearest(codec.allowed(index, row).low());
+    return new WeightedValues(new double[] {value}, new double[] {1}, Kind.APPROXIMATE);
   }
 
   private boolean isOneVariable(int index, double[] row) {

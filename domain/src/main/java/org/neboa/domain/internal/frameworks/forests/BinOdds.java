@@ -54,6 +54,11 @@ final class BinOdds implements Partition.Odds {
   }
 
   @Override
+  public double below(int bin, double share) {
+    return forest.below(leaves, row, bin, share) / total;
+  }
+
+  @Override
   public int draw(DoubleSupplier uniforms) {
     int outcome = forest.draw(leaves, row, uniforms);
     return outcome < forest.bins.count()

@@ -160,6 +160,19 @@ final class CountedTree {
     }
   }
 
+  /** The share of a node's rows that come before a run of outcomes, with some of the run's own. */
+  double below(int node, int from, int to, double ofRun) {
+    int entry = first[node];
+    while (entry < end[node] && outcomes[entry] < from) {
+      entry++;
+    }
+    int start = before[entry];
+    while (entry < end[node] && outcomes[entry] < to) {
+      entry++;
+    }
+    return (start - before[first[node]] + ofRun * (before[entry] - start)) / size(node);
+  }
+
   /** The outcome of the node's row that a uniform number falls on. */
   int draw(int node, double u) {
     int at =

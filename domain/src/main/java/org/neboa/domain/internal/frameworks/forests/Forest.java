@@ -197,6 +197,22 @@ final class Forest {
     return sums;
   }
 
+  /** One row's probability of the bins before one, and of so large a share of that one. */
+  double below(Leaves leaves, int row, int bin, double share) {
+    double quantile = bins.below(bin) + share * bins.mass(bin);
+    double sum = weights[PARTS] * quantile;
+    for (int part = 0; part < PARTS; part++) {
+      for (int t = 0; t < trees.length && weights[part] > 0; t++) {
+        Blocks own = blocks[part % WIDTHS.length][t];
+        double start = bins.below(own.from[bin]);
+        double ofBlock = (quantile - start) / (bins.below(own.to[bin]) - start);
+        int node = node(part / WIDTHS.length, t, leaves.of(t)[row]);
+        sum += weights[part] / trees.length * trees[t].below(node, own.from[bin], own.to[bin], ofBlock);
+      }
+    }
+    return sum;
+  }
+
   int draw(Leaves leaves, int row, DoubleSupplier uniforms) {
     int part = ofWeights.pick(uniforms.getAsDouble());
     if (part == PARTS) {

@@ -28,6 +28,7 @@ import org.neboa.domain.internal.math.Vectors;
  */
 public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
   private static final double BREACH = 1e-6;
+  private static final double LOG_OBEYING = Math.log1p(-BREACH);
 
   /** What is worked out for one variable's value in one row. */
   @FunctionalInterface
@@ -159,7 +160,7 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
       Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
     return ruled.isAny()
         ? Math.min(0, p.logMass(value))
-        : restricted(p, p::logMass, possible, ruled).applyAsDouble(value);
+        : Restriction.of(p, possible, ruled).logMass(p.logMass(value), ruled.contains(value));
   }
 
   /**
@@ -168,38 +169,50 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
    */
   private static double surprise(
       Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
-    if (ruled.isAny()) {
-      double own = p.logMassNear(value);
-      return p.highestLogMassNear(own) - own;
+    boolean obeys = ruled.contains(value);
+    if (obeys && ruled.isOneValue()) {
+      return 0;
     }
-    DoubleUnaryOperator logMass = restricted(p, p::logMassNear, possible, ruled);
-    double own = logMass.applyAsDouble(value);
-    return DoubleStream.concat(p.modes(), DoubleStream.of(ruled.low()).filter(Double::isFinite))
-            .filter(possible::contains)
-            .map(logMass)
-            .reduce(own, Math::max)
-        - own;
+    double own = p.logMassNear(value);
+    if (ruled.isAny()) {
+      return p.highestLogMassNear(ruled, own) - own;
+    }
+    // A narrow set may hold no mode.
+    boolean hasEnd = Double.isFinite(ruled.low()) && ruled.contains(ruled.low());
+    double atEnd = hasEnd ? p.logMassNear(ruled.low()) : Double.NEGATIVE_INFINITY;
+    double within = p.highestLogMassNear(ruled, obeys ? Math.max(own, atEnd) : atEnd);
+    Restriction rules = Restriction.of(p, possible, ruled);
+    double best = rules.logMass(within, true);
+    if (!obeys) {
+      best = Math.max(best, rules.logMass(p.highestLogMassNear(possible, own), false));
+    }
+    return best - rules.logMass(own, obeys);
   }
 
-  private static DoubleUnaryOperator restricted(
-      Variable.Conditional p, DoubleUnaryOperator logMass, Allowed possible, Allowed ruled) {
-    double logPossible = possible.isAny() ? 0 : Math.log(p.mass(possible));
-    double logRuled =
-        ruled.equals(possible)
-            ? logPossible
-            : ruled.isOneValue() ? Double.NEGATIVE_INFINITY : Math.log(p.mass(ruled));
-    return value -> {
-      double own = logMass.applyAsDouble(value);
-      // A set's mass is a difference, which rounding may take below that of one of its members.
-      double free = own - Math.max(own, logPossible);
-      if (ruled.equals(possible)) {
+  /** The log-masses of the possible values, and of those among them that the rules allow. */
+  private record Restriction(double logPossible, double logRuled, boolean rulesOut) {
+    static Restriction of(Variable.Conditional p, Allowed possible, Allowed ruled) {
+      double logPossible = possible.isAny() ? 0 : Math.log(p.mass(possible));
+      boolean rulesOut = !ruled.equals(possible);
+      return new Restriction(
+          logPossible,
+          !rulesOut || ruled.isOneValue() ? Double.NEGATIVE_INFINITY : Math.log(p.mass(ruled)),
+          rulesOut);
+    }
+
+    /** From a value's log-mass without the rules. */
+    double logMass(double own, boolean obeys) {
+      double free = logShare(own, logPossible);
+      if (!rulesOut) {
         return free;
       }
-      double obeying =
-          ruled.contains(value)
-              ? Math.log1p(-BREACH) + own - Math.max(own, logRuled)
-              : Double.NEGATIVE_INFINITY;
+      double obeying = obeys ? LOG_OBEYING + logShare(own, logRuled) : Double.NEGATIVE_INFINITY;
       return LogSpace.add(obeying, Math.log(BREACH) + free);
-    };
+    }
+
+    /** A set's mass is a difference, which rounding may take below that of one of its members. */
+    private static double logShare(double member, double set) {
+      return member == Double.NEGATIVE_INFINITY ? member : member - Math.max(member, set);
+    }
   }
 }

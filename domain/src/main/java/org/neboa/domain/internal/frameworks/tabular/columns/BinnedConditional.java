@@ -24,14 +24,7 @@ record BinnedConditional(NumberVariable variable, Partition bins, Partition.Odds
 
   @Override
   public double share(Allowed values) {
-    if (values.low() <= variable.marginal.low() && values.high() >= variable.marginal.high()) {
-      return 1;
-    }
-    double share = 0;
-    for (double mass : masses(values)) {
-      share += mass;
-    }
-    return share;
+    return Math.max(0, below(values.high() + 1) - below(values.low()));
   }
 
   @Override
@@ -66,6 +59,16 @@ record BinnedConditional(NumberVariable variable, Partition bins, Partition.Odds
     return DoubleStream.concat(
         Arrays.stream(variable.frequent),
         DoubleStream.of(at(Vectors.argmax(odds.all()), Allowed.ANY, 0.5)));
+  }
+
+  /** The probability of the integers below one. */
+  private double below(double k) {
+    if (k <= variable.marginal.low() || k > variable.marginal.high()) {
+      return k > variable.marginal.high() ? 1 : 0;
+    }
+    int bin = bins.binOf(k);
+    double within = k == bins.starts[bin] ? 0 : variable.marginal.below(k) - bins.below(bin);
+    return odds.below(bin, within / bins.mass(bin));
   }
 
   private boolean isOneValue(int bin) {

@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
+import org.neboa.Conditional;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
@@ -218,8 +219,9 @@ final class LabelVariable implements Variable {
 
     /** Asked of every cell of an anomaly score, where the default's stream is too slow. */
     @Override
-    public double highestLogMassNear(double atLeast) {
-      return Math.max(atLeast, logMass(Vectors.argmax(odds.all())));
+    public double highestLogMassNear(Allowed labels, double atLeast) {
+      int best = Vectors.argmax(among(labels));
+      return labels.contains(best) ? Math.max(atLeast, logMass(best)) : atLeast;
     }
 
     private double[] among(Allowed labels) {

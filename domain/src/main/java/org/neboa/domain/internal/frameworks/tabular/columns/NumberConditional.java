@@ -150,32 +150,35 @@ final class NumberConditional implements NumberVariable.Distribution {
   }
 
   @Override
-  public double highestLogMassNear(double atLeast) {
+  public double highestLogMassNear(Allowed values, double atLeast) {
     double best = atLeast;
     double[] tried = new double[means.length];
     for (int c = 0; c < means.length; c++) {
       tried[c] = variable.grid.get().integerNear(means[c]);
-      if (Doubles.indexOf(tried, tried[c]) == c) {
+      if (values.contains(tried[c]) && Doubles.indexOf(tried, tried[c]) == c) {
         best = Math.max(best, logMassNear(tried[c]));
       }
     }
-    return highestAmong(0, variable.frequent.length, best);
+    return highestAmong(values, 0, variable.frequent.length, best);
   }
 
   /**
    * The same among a run of the frequent values, which is passed over if it has too little mass.
    */
-  private double highestAmong(int from, int to, double best) {
+  private double highestAmong(Allowed values, int from, int to, double best) {
     double[] frequent = variable.frequent;
-    if (to - from < 2) {
-      return to == from ? best : Math.max(best, logMassNear(frequent[from]));
+    if (to == from || frequent[from] > values.high() || frequent[to - 1] < values.low()) {
+      return best;
+    }
+    if (to - from == 1) {
+      return values.passes(frequent[from]) ? Math.max(best, logMassNear(frequent[from])) : best;
     }
     Allowed near =
         Allowed.between(frequent[from] - variable.reach(), frequent[to - 1] + variable.reach());
     int middle = (from + to) / 2;
     return Math.log(mass(near)) < best
         ? best
-        : highestAmong(middle, to, highestAmong(from, middle, best));
+        : highestAmong(values, middle, to, highestAmong(values, from, middle, best));
   }
 
   @Override

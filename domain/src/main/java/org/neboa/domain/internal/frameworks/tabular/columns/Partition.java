@@ -1,4 +1,5 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
+import org.hipparchus.stat.StatUtils;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
@@ -12,6 +13,12 @@ public final class Partition {
 
     /** Every bin's, in a new array. */
     double[] all();
+
+    /** The probability of the bins before one, and of so large a share of that one. */
+    default double below(int bin, double share) {
+      double[] all = all();
+      return StatUtils.sum(all, 0, bin) + share * all[bin];
+    }
 
     int draw(DoubleSupplier uniforms);
   }

@@ -86,9 +86,12 @@ public sealed interface Variable permits LabelVariable, NumberVariable {
     /** Values among which the most likely one lies, or nearly. */
     DoubleStream modes();
 
-    /** The highest {@link #logMassNear} of the modes, or a given one if that is higher. */
-    default double highestLogMassNear(double atLeast) {
-      return modes().map(this::logMassNear).reduce(atLeast, Math::max);
+    /**
+     * The highest {@link #logMassNear} of the modes among some values, or a given one if that is
+     * higher.
+     */
+    default double highestLogMassNear(Allowed values, double atLeast) {
+      return modes().filter(values::contains).map(this::logMassNear).reduce(atLeast, Math::max);
     }
 
     /** The mode that has the most mass near it. */
