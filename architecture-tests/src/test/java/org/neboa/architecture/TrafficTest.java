@@ -76,7 +76,8 @@ class TrafficTest {
     "deep-nade, reals, 8",
     "rnade, reals, 8",
     "flow, reals, 8",
-    "gaussian-net, reals, 8"
+    "gaussian-net, reals, 8",
+    "gmm, reals, 8"
   })
   void atMostThreeTimesTheDataCrossesBesideTheWeights(String family, String cells, int bytes) {
     Table rows =
@@ -96,6 +97,21 @@ class TrafficTest {
       traffic.bytes = 0;
       model.sample(ROWS, 0, engine);
       assertThat(traffic.bytes).as("sample").isLessThan(most + 2 * weights);
+    }
+  }
+
+  @Test
+  void aKernelEstimateSendsItsPointsOnce() {
+    Table rows = reals();
+    try (Engine engine = new Engine(traffic, Engine.Kernels.FUSED)) {
+      Family kde = Families.installed().named("kde");
+      Model model =
+          kde.estimator(Settings.defaults().with("bandwidth", 0.3))
+              .fit(rows.head(2000), new FitContext(engine, 0));
+      traffic.bytes = 0;
+      model.score(rows, engine);
+      long weights = Traffic.bytesOf(model.snapshot().arrays());
+      assertThat(traffic.bytes).isPositive().isLessThan(2L * ROWS * rows.width() * 8 + 2 * weights);
     }
   }
 

@@ -125,6 +125,7 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
         .particles(
             open,
             columns,
+            TableSampler.DRAWS,
             seed,
             (row, drawn) -> {
               double[][] terms = scorer(engine).logTerms(drawn.rows(), codec.ownOrder);

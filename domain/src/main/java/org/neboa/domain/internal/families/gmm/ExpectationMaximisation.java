@@ -27,6 +27,7 @@ import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.training.EmLoop;
+import org.neboa.domain.internal.training.FitRows;
 
 /**
  * EM for a mixture of Gaussians (Dempster, Laird and Rubin 1977). A blank cell is a hidden variable
@@ -72,15 +73,22 @@ final class ExpectationMaximisation implements AutoCloseable {
   private final DType type;
   private final Engine engine;
   private final Session session;
-  private final Step eStep = (none, in) -> eStepOfBatch(in.under(PARAMETERS), in);
-  private final Step eStepByPairs = this::eStepByPairs;
+
+  /** Complete rows that stay in the backend, each with its weight after it. */
+  private final Optional<FitRows> kept;
+
+  private final Step eStep = (state, in) -> eStepOfBatch(in.under(PARAMETERS), withRows(state, in));
+  private final Step eStepByPairs = (state, in) -> eStepByPairs(withRows(state, in));
 
   ExpectationMaximisation(WeightedRows data, Form form, Engine engine) {
     this.data = data;
     this.form = form;
     this.type = engine.precision(FLOAT64);
     this.engine = engine;
-    this.session = engine.open(Named.none());
+    FitRows rows = FitRows.of("weighted", data.rows(), data::encode, engine);
+    boolean isKept = rows.isKept() && type == FLOAT64 && !data.rows().hasBlanks();
+    this.kept = isKept ? Optional.of(rows) : Optional.empty();
+    this.session = engine.open(isKept ? rows.state() : Named.none());
   }
 
   /** An iteration over rows of these moments, whose {@link #eStep} sums to {@code total}. */
@@ -110,16 +118,23 @@ final class ExpectationMaximisation implements AutoCloseable {
     BlankCompletion completion = mixture.completion(type);
     Function<Batches.Batch, OfBatch> work =
         batch -> {
-          BlankCompletion.Prepared rows = completion.prepare(batch);
-          Named<Array> inputs = rows.inputs().with("weights", data.weightsOf(batch).cast(type));
+          BlankCompletion.Prepared rows =
+              kept.isPresent()
+                  ? new BlankCompletion.Prepared(placeOf(batch, mixture), List.of())
+                  : completion.prepare(batch);
+          Named<Array> inputs =
+              kept.isPresent()
+                  ? rows.inputs()
+                  : rows.inputs().with("weights", data.weightsOf(batch).cast(type));
           Named<Array> own =
-              pairs.isPresent() && inputs.has("rows")
+              pairs.isPresent() && !inputs.has("completed")
                   ? session.run(
                       eStepByPairs, inputs.with("coefficients", pairs.get().coefficients()))
                   : session.run(eStep, parameters.with(inputs));
           return new OfBatch(own, rows.conditionals());
         };
-    Batches batches = Batches.of(data.rows(), completion::encode);
+    Batches batches =
+        kept.isPresent() ? keptBatches() : Batches.of(data.rows(), completion::encode);
     boolean areSmall =
         parameters.get(PARAMETERS + "whitening").shape().size() <= MOST_SUMS_SIDE_BY_SIDE;
     int cells = mixture.count * mixture.columns;
@@ -134,6 +149,31 @@ final class ExpectationMaximisation implements AutoCloseable {
         .forEach(own -> own.addTo(sums.with("pairs", ofPairs)));
     pairs.ifPresent(own -> own.addTo(sums, ofPairs));
     return sums.map(Array::vector);
+  }
+
+  /** A batch of kept rows is sent as its range, with the centre that they are measured from. */
+  private Named<Array> placeOf(Batches.Batch batch, GaussianMixture mixture) {
+    return Named.of("range", Array.vector(batch.first(), batch.count()))
+        .with("centre", Array.vector(Vectors.of(mixture.columns, mixture.scales::centre)));
+  }
+
+  /** The inputs, with the rows and weights that such a range stands for. */
+  private Named<Tensor> withRows(Named<Tensor> state, Named<Tensor> in) {
+    if (kept.isEmpty()) {
+      return in;
+    }
+    Tensor range = in.get("range");
+    Tensor place = Tensor.constant(Array.vector(Vectors.of(keptBatches().size(), r -> r)));
+    Tensor isRow = range.slice(0, 1, 2).greaterThan(place);
+    Tensor indices = place.times(isRow).plus(range.slice(0, 0, 1)).cast(DType.INT64);
+    Tensor rows = state.get(kept.get().name()).gather(indices);
+    int D = rows.extent(1) - 1;
+    return in.with("rows", rows.slice(1, 0, D).minus(in.get("centre")))
+        .with("weights", rows.slice(1, D, D + 1).reshape(place.shape()).times(isRow));
+  }
+
+  private Batches keptBatches() {
+    return kept.orElseThrow().batches().scoredOn(engine);
   }
 
   /**
@@ -161,7 +201,7 @@ final class ExpectationMaximisation implements AutoCloseable {
   }
 
   /** The same for complete rows, by {@link PairMoments}. */
-  private Step.Result eStepByPairs(Named<Tensor> none, Named<Tensor> in) {
+  private Step.Result eStepByPairs(Named<Tensor> in) {
     Tensor products = PairMoments.products(in.get("rows"));
     Tensor logJoint = in.get("coefficients").matmul(products);
     Tensor logDensity = logJoint.logSumExp(0);

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.families.gmm;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.function.IntPredicate;
@@ -53,6 +54,15 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
             row, table.schema().names().get(column), "a weight is a number, 0 or more");
       }
     }
+  }
+
+  /** Some rows, each with its weight after it. */
+  Array encode(Table table, int[] indices) {
+    return Vectors.ofRows(
+        indices.length,
+        r ->
+            Doubles.concat(
+                table.row(indices[r]), new double[] {weights.applyAsDouble(indices[r])}));
   }
 
   /** The weights of a batch's rows, with 0 for those that only pad it. */

@@ -13,14 +13,17 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Carry;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -34,11 +37,23 @@ final class KernelSums {
   /** Above this logarithm, the terms that underflow in float64 change no digit of a sum. */
   private static final double LEAST_PLAIN_SUM = -600;
 
+  /** Carries a batch, with the log of an empty sum for each row. */
+  private static final Step START =
+      (none, in) -> {
+        Tensor q = in.get("q");
+        Tensor sum = Tensor.filled(q.type(), Shape.of(q.extent(0)), Double.NEGATIVE_INFINITY);
+        return new Step.Result(in.with("sum", sum), Named.none());
+      };
+
   final RadialKernel kernel;
   private final Array points;
   private final Array H;
   final Scales scales;
   private final WhitenedPoints complete;
+
+  /** Those points' blocks in one array each, for a backend that has its own memory to keep. */
+  private final Lazy<Named<Array>> stacked;
+
   private final KernelSteps byProduct;
   private final KernelSteps byDifferences;
 
@@ -55,6 +70,7 @@ final class KernelSums {
     double[] reach = Vectors.of(D, i -> Vectors.sum(D, k -> Math.abs(H.get(i * D + k))));
     this.scales = new Scales(centre, reach);
     this.complete = new WhitenedPoints(points, scales, H, new BitSet(), new int[0]);
+    this.stacked = new Lazy<>(complete::stacked);
     this.byProduct = new KernelSteps(kernel, true);
     this.byDifferences = new KernelSteps(kernel, false);
   }
@@ -143,28 +159,40 @@ final class KernelSums {
       Step step,
       Function<Batches.Batch, Named<Array>> more,
       Engine engine) {
+    DType type = engine.precision(FLOAT64);
+    boolean isKept = space == complete && engine.backend().hasOwnMemory();
+    Named<Array> weights = isKept ? stacked.get() : identity;
     Function<Batches.Batch, Array> work =
         batch -> {
-          double[] sums = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
-          Named<Array> inputs = more.apply(batch).with("q", batch.rows());
-          for (int block = 0; block < space.blocks.size(); block++) {
-            Array keys = run(step, space, block, inputs, engine).get("key");
-            Arrays.setAll(sums, r -> LogSpace.add(sums[r], keys.get(r)));
-          }
-          return Array.vector(sums);
+          Named<Array> inputs =
+              inPrecision(more.apply(batch).with("q", batch.rows()), space, engine);
+          Function<Carry, Array> overBlocks =
+              carry -> {
+                for (int block = 0; block < space.blocks.size(); block++) {
+                  carry.run(
+                      new AddBlock(step),
+                      isKept
+                          ? Named.of("block", Array.indices(block))
+                          : space.blocks.get(block).map(array -> array.cast(type)));
+                }
+                return carry.get("sum");
+              };
+          return engine.carrying(weights, false, START, inputs, overBlocks);
         };
-    return Batches.of(rows, space.encoder(engine.precision(FLOAT64)))
-        .scoredOn(engine)
-        .collect(work);
+    return Batches.of(rows, space.encoder(type)).scoredOn(engine).collect(work);
   }
 
   private Named<Array> run(
       Step step, WhitenedPoints space, int block, Named<Array> rows, Engine engine) {
-    DType type = engine.precision(FLOAT64);
-    Array power = Array.scalar(type, kernel.power(space.blanks));
-    Named<Array> inputs = space.blocks.get(block).with(rows).with("power", power);
     return engine.run(
-        identity, step, inputs.map(array -> array.type().isFloat() ? array.cast(type) : array));
+        identity, step, inPrecision(space.blocks.get(block).with(rows), space, engine));
+  }
+
+  private Named<Array> inPrecision(Named<Array> inputs, WhitenedPoints space, Engine engine) {
+    DType type = engine.precision(FLOAT64);
+    return inputs
+        .with("power", Array.scalar(type, kernel.power(space.blanks)))
+        .map(array -> array.type().isFloat() ? array.cast(type) : array);
   }
 
   private KernelSteps steps(WhitenedPoints space, Engine engine) {
@@ -175,6 +203,20 @@ final class KernelSums {
   private double possible(double logSum) {
     boolean isZero = kernel != RadialKernel.GAUSSIAN && logSum < KernelSteps.IMPOSSIBLE / 2;
     return isZero ? Double.NEGATIVE_INFINITY : logSum;
+  }
+
+  /** Adds one block's {@code key} to the carried log-sum. The block is given, or else its index. */
+  private record AddBlock(Step step) implements Step {
+    @Override
+    public Result apply(Named<Tensor> kept, Named<Tensor> in) {
+      Named<Tensor> block = kept.map(all -> all.gather(in.get("block")).sum(0));
+      Tensor sum = in.get("sum");
+      Tensor key =
+          step.apply(Named.none(), in.with(block)).outputs().get("key").reshape(sum.shape());
+      Tensor shift = sum.maximum(key).maximum(key.scalar(-Float.MAX_VALUE));
+      Tensor both = sum.minus(shift).exp().plus(key.minus(shift).exp()).log().plus(shift);
+      return new Result(Named.of("sum", both), Named.none());
+    }
   }
 
   /** The steps that compare a batch of rows {@code q[n,known]} with a block of training points. */

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import org.neboa.api.InputException;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
@@ -103,6 +105,17 @@ final class WhitenedPoints {
   Batches.Encoder encoder(DType type) {
     return (rows, indices) ->
         Vectors.ofRows(indices.length, r -> of(rows.row(indices[r]), known, type)).cast(type);
+  }
+
+  /** The blocks' points and weights, with the block as their first axis. */
+  Named<Array> stacked() {
+    Function<String, Array> all =
+        name -> {
+          Shape one = blocks.get(0).get(name).shape();
+          return Vectors.ofRows(blocks.size(), b -> blocks.get(b).get(name).toDoubles())
+              .reshape(Shape.of(blocks.size(), one.extent(0), one.extent(1)));
+        };
+    return Named.of("points", all.apply("points")).with("weights", all.apply("weights"));
   }
 
   double[] point(int index) {

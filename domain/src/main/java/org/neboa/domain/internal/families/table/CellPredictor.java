@@ -32,8 +32,10 @@ import org.neboa.domain.internal.math.Vectors;
  * an offset ties to others, is several variables, so it comes from weighted draws.
  *
  * @param sampler draws with the network, in any order
+ * @param draws how many weighted ones stand for a cell
  */
-record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees> trees) {
+record CellPredictor(
+    TableCodec codec, TableSampler sampler, Optional<TableTrees> trees, int draws) {
   /** So many distributions, of a kilobyte or two each, are kept and not worked out twice. */
   private static final int MOST_KEPT = 8192;
 
@@ -109,7 +111,7 @@ record CellPredictor(TableCodec codec, TableSampler sampler, Optional<TableTrees
         several.length == 0
             ? Collections.emptyIterator()
             : sampler
-                .particles(several, tied(index), seed, (row, draws) -> draws.column(index))
+                .particles(several, tied(index), draws, seed, (row, each) -> each.column(index))
                 .iterator();
     return Vectors.list(
         rows.length,

@@ -139,13 +139,15 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
   @Override
   public Table guess(Table given, long seed, Engine engine) {
     Table aligned = rows.aligned(given);
+    CellPredictor cells =
+        new CellPredictor(rows.codec, freeSampler(engine), trees, TableSampler.DRAWS_FOR_GUESS);
     List<double[]> fills =
-        RowBatches.results(rows.toFill(aligned), engine, some -> cells(engine).guesses(some, seed));
+        RowBatches.results(rows.toFill(aligned), engine, some -> cells.guesses(some, seed));
     return TableRows.withFills(aligned, fills.toArray(double[][]::new));
   }
 
   CellPredictor cells(Engine engine) {
-    return new CellPredictor(rows.codec, freeSampler(engine), trees);
+    return new CellPredictor(rows.codec, freeSampler(engine), trees, TableSampler.DRAWS);
   }
 
   private TableSampler freeSampler(Engine engine) {

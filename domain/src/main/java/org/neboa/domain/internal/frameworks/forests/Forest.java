@@ -207,7 +207,10 @@ final class Forest {
         double start = bins.below(own.from[bin]);
         double ofBlock = (quantile - start) / (bins.below(own.to[bin]) - start);
         int node = node(part / WIDTHS.length, t, leaves.of(t)[row]);
-        sum += weights[part] / trees.length * trees[t].below(node, own.from[bin], own.to[bin], ofBlock);
+        sum +=
+            weights[part]
+                / trees.length
+                * trees[t].below(node, own.from[bin], own.to[bin], ofBlock);
       }
     }
     return sum;

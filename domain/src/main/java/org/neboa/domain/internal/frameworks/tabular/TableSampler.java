@@ -30,7 +30,11 @@ public record TableSampler(TableCodec codec, List<Chain> chains, Engine engine) 
    */
   private static final int MOST_ROUNDS = 25;
 
-  private static final int DRAWS = 128;
+  /** So many weighted draws stand for a distribution. */
+  public static final int DRAWS = 128;
+
+  /** So many give a best guess that is as good, since it needs no tails. */
+  public static final int DRAWS_FOR_GUESS = 32;
 
   /** Weighted draws of one extended row. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
@@ -88,23 +92,27 @@ public record TableSampler(TableCodec codec, List<Chain> chains, Engine engine) 
    * same random numbers, so its answer does not depend on its place.
    */
   public <T> List<T> particles(
-      double[][] rows, int[] columns, long seed, BiFunction<double[], Drawn, T> summary) {
-    List<Randomness> ofDraw = Vectors.list(DRAWS, Randomness.of(seed).branch("predict")::branch);
+      double[][] rows,
+      int[] columns,
+      int draws,
+      long seed,
+      BiFunction<double[], Drawn, T> summary) {
+    List<Randomness> ofDraw = Vectors.list(draws, Randomness.of(seed).branch("predict")::branch);
     Chain chain = new Chain(chains.get(0).predictor(), columns);
     Function<int[], List<T>> ofBatch =
         batch -> {
           double[][] drawn = RowBatches.copies(RowBatches.select(rows, batch));
-          double[] logs = pass(drawn, chain, Filler.Wanted.AMONG_MANY, i -> ofDraw.get(i % DRAWS));
+          double[] logs = pass(drawn, chain, Filler.Wanted.AMONG_MANY, i -> ofDraw.get(i % draws));
           IntFunction<Drawn> own =
               i ->
                   new Drawn(
-                      Arrays.copyOfRange(drawn, i, i + DRAWS),
-                      Arrays.copyOfRange(logs, i, i + DRAWS));
+                      Arrays.copyOfRange(drawn, i, i + draws),
+                      Arrays.copyOfRange(logs, i, i + draws));
           return Vectors.list(
-              batch.length / DRAWS,
-              i -> summary.apply(rows[batch[i * DRAWS]], own.apply(i * DRAWS)));
+              batch.length / draws,
+              i -> summary.apply(rows[batch[i * draws]], own.apply(i * draws)));
         };
-    return RowBatches.map(Vectors.ints(rows.length * DRAWS, i -> i / DRAWS), engine, ofBatch)
+    return RowBatches.map(Vectors.ints(rows.length * draws, i -> i / draws), engine, ofBatch)
         .flatMap(List::stream)
         .toList();
   }

@@ -1,11 +1,11 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
-import org.neboa.Conditional;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
+import org.neboa.Conditional;
 import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.math.CategoricalSampler;

@@ -1,8 +1,8 @@
 package org.neboa.domain.internal.frameworks.tabular.columns;
-import org.hipparchus.stat.StatUtils;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.domain.internal.math.Vectors;
 
 /** A variable's range, cut into bins. Each has the mass that the variable gives it by itself. */
