@@ -20,6 +20,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
@@ -202,6 +203,7 @@ public final class Comparison {
     Optional<Table> held = fold.validation().map(own -> own.alignedTo(fold.train().schema()));
     FitContext context = held.map(plain::withValidation).orElse(plain);
     Model model = candidate.estimator().fit(fold.train(), context);
+    Inputs.requireComparable(model.schema(), fold.train().schema());
     Scores scores = model.score(fold.test(), engine);
     Training training = new Training(candidate, recorder.curve(), quiet.ranOut());
     return new Tested<>(model, scores, QuietProgress.seconds(watch), training);

@@ -31,6 +31,7 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
@@ -43,6 +44,7 @@ import org.neboa.internal.verbs.InfoVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
+import org.neboa.internal.verbs.SampleForVerb;
 import org.neboa.internal.verbs.ScoreVerb;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
@@ -109,6 +111,10 @@ public final class FittedModel {
 
   /** The network of a {@code bayes-net} or a {@code markov-net}. */
   public Network network() {
+    if (schema().inputs().length > 0) {
+      throw new InputException(
+          "this model is conditional, so its factors are no joint network; ask it with 'query' or 'predict'");
+    }
     return as(Factorised.class, "is not a network of categories; bayes-net and markov-net are")
         .network();
   }
@@ -122,7 +128,7 @@ public final class FittedModel {
     return context.provenance();
   }
 
-  /** Empty for a loaded model, a classifier, and a family that is not fitted by iterating. */
+  /** Empty for a model of each class, and for a family that is not fitted by iterating. */
   public Optional<LearningCurve> learningCurve() {
     return curve;
   }
@@ -276,6 +282,19 @@ public final class FittedModel {
   }
 
   /**
+   * For a conditional model, a sample for each row of inputs, which need have no other column. It
+   * has the columns that {@link #sample(int, long)} would give.
+   */
+  public Table sampleFor(Table inputs) {
+    return sampleFor(inputs, context.seed(), 0);
+  }
+
+  /** One part of a longer table, drawn as it would be after {@code rowsBefore} other rows. */
+  public Table sampleFor(Table inputs, long seed, long rowsBefore) {
+    return SampleForVerb.draw(context, inputs, seed, rowsBefore);
+  }
+
+  /**
    * The rows under the model's columns, with their blanks filled and known cells untouched. If any
    * columns are named, only their blanks are filled.
    */
@@ -322,7 +341,13 @@ public final class FittedModel {
    */
   public void save(Path file) {
     ModelFiles.write(
-        new SavedModel(model().snapshot(), provenance(), context.baseline().arrays()),
+        new SavedModel(
+            model().snapshot(),
+            provenance(),
+            context
+                .baseline()
+                .arrays()
+                .with(curve.map(LearningCurve::toArrays).orElse(Named.none()))),
         ModelFiles.destination(file));
   }
 

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
+import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
@@ -202,7 +203,8 @@ public final class Neboa implements AutoCloseable {
     try {
       Model model = model(saved.snapshot());
       Baseline baseline = Baseline.restore(saved.heldOut(), model);
-      return new FittedModel(model, saved.provenance(), baseline, Optional.empty(), this);
+      return new FittedModel(
+          model, saved.provenance(), baseline, LearningCurve.restore(saved.heldOut()), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }

@@ -47,6 +47,14 @@ public interface Family {
     return false;
   }
 
+  /**
+   * Whether it models the other columns given a schema's {@link Schema#inputs}. If not, it is never
+   * handed any.
+   */
+  default boolean takesInputs() {
+    return false;
+  }
+
   /** Settings that a comparison of families uses in place of the defaults, but not the user's. */
   default Settings settingsForComparison() {
     return Settings.defaults();
@@ -55,6 +63,11 @@ public interface Family {
   /** Whether its fit goes on from the model in {@link FitContext#start}, when there is one. */
   default boolean takesStart() {
     return false;
+  }
+
+  /** A model of its own to go on from, made from one of another family; empty if there is none. */
+  default Optional<Snapshot> startFrom(Snapshot other, Settings asked) {
+    return Optional.empty();
   }
 
   /**

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param unmodelled those of its columns that samples have although the density does not
  * @param subject its columns that together tell whom or what a row is about; empty if each row is
  *     its own subject
+ * @param inputs its columns that a conditional model takes as given, and has no distribution of
  * @param spellings how it writes numbers and blanks, by the column's name
  * @param keepsSpelling whether cells are written by those spellings, and saved with them. A fit
  *     turns this on. Neither changes what a cell means, so {@code equals} ignores both
@@ -26,26 +27,33 @@ public record FileLayout(
     List<String> columns,
     List<Unmodelled> unmodelled,
     List<String> subject,
+    List<String> inputs,
     Map<String, Spelling> spellings,
     boolean keepsSpelling) {
   /** For rows that came from no file. */
   public static final FileLayout NONE =
-      new FileLayout(OptionalDouble.empty(), List.of(), List.of(), List.of(), Map.of(), false);
+      new FileLayout(
+          OptionalDouble.empty(), List.of(), List.of(), List.of(), List.of(), Map.of(), false);
 
   public FileLayout {
     columns = List.copyOf(columns);
     unmodelled = List.copyOf(unmodelled);
     subject = List.copyOf(subject);
+    inputs = List.copyOf(inputs);
     // Sorted, so that a schema's text is the same in every process and can be a cache's key.
     spellings = Collections.unmodifiableMap(new TreeMap<>(spellings));
   }
 
   public FileLayout withColumns(List<String> all, List<Unmodelled> leftOut, List<String> subjects) {
-    return new FileLayout(threshold, all, leftOut, subjects, spellings, keepsSpelling);
+    return new FileLayout(threshold, all, leftOut, subjects, inputs, spellings, keepsSpelling);
+  }
+
+  public FileLayout withInputs(List<String> given) {
+    return new FileLayout(threshold, columns, unmodelled, subject, given, spellings, keepsSpelling);
   }
 
   public FileLayout withSpellings(Map<String, Spelling> others, boolean areKept) {
-    return new FileLayout(threshold, columns, unmodelled, subject, others, areKept);
+    return new FileLayout(threshold, columns, unmodelled, subject, inputs, others, areKept);
   }
 
   /** A column's spelling, if it is known and kept. */
@@ -79,6 +87,6 @@ public record FileLayout(
   }
 
   private List<Object> compared() {
-    return List.of(threshold, columns, unmodelled, subject);
+    return List.of(threshold, columns, unmodelled, subject, inputs);
   }
 }

@@ -21,6 +21,14 @@ public interface Imputer extends Model {
     return BlanksException.accepts(() -> draw(rows, 0, engine));
   }
 
+  /**
+   * For a conditional model, a sample for each row, in which nothing but the inputs is known.
+   * Unlike a fill, it has blanks wherever the model's samples would.
+   */
+  default Table sampleFor(Table rows, long seed, Engine engine) {
+    return draw(rows, seed, engine);
+  }
+
   @Override
   default Table sample(int count, long seed, Engine engine) {
     return draw(Table.blank(schema(), count), seed, engine);

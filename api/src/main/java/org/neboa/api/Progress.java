@@ -7,6 +7,9 @@ public interface Progress {
   /** Something the user should know, as one sentence. */
   default void note(String message) {}
 
+  /** Called on the thread that fits, which waits for it. */
+  default void epoch(Epoch ended) {}
+
   /** A fit has ended. If it was resumed, the curve includes the earlier epochs. */
   default void learned(LearningCurve curve) {}
 

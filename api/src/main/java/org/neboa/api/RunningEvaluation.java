@@ -1,6 +1,8 @@
 package org.neboa.api;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -15,6 +17,9 @@ public final class RunningEvaluation {
   private double squares;
   private Kind kind = Kind.EXACT;
   private Interval error = Interval.NONE;
+
+  /** Of the sum of the scores, from the rows' own errors. */
+  private double variance;
 
   public void add(Scores block) {
     double[] scores = block.logDensities();
@@ -33,6 +38,14 @@ public final class RunningEvaluation {
     kind = kind.and(block.kind());
     double low = Math.min(error.low(), block.error().low());
     error = new Interval(low, Math.max(error.high(), block.error().high()));
+    if (block.hasStdErrors()) {
+      // Copies of a row may take the same draws, and their errors then add up.
+      Map<Double, Double> ofCopies = new HashMap<>();
+      for (int row = 0; row < scores.length; row++) {
+        ofCopies.merge(scores[row], block.stdError(row), Double::sum);
+      }
+      variance += ofCopies.values().stream().mapToDouble(each -> each * each).sum();
+    }
   }
 
   public Evaluation evaluation() {
@@ -44,7 +57,8 @@ public final class RunningEvaluation {
     OptionalDouble stdError =
         Double.isFinite(own) ? OptionalDouble.of(own) : OptionalDouble.empty();
     Optional<Interval> interval =
-        Optional.of(error.plus(mean)).filter(any -> kind == Kind.ESTIMATE);
+        Optional.of(Interval.around(mean, Math.sqrt(variance) / (double) rows).plus(error))
+            .filter(any -> kind == Kind.ESTIMATE || variance > 0);
     return new Evaluation(mean, stdError, rows, zeros, kind, interval);
   }
 }

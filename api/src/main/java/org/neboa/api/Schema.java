@@ -73,6 +73,29 @@ public record Schema(List<Column> columns, boolean named, FileLayout layout) {
     return withLayout(layout.withSpellings(layout.spellings(), true));
   }
 
+  /** This schema with some columns, by name or index, as the inputs of a conditional model. */
+  public Schema withInputs(List<String> given) {
+    List<String> inputs =
+        given.stream()
+            .mapToInt(this::indexOf)
+            .distinct()
+            .sorted()
+            .mapToObj(i -> columns.get(i).name())
+            .toList();
+    if (inputs.size() == width()) {
+      throw new InputException("every column is an input, so there is nothing to model");
+    }
+    return withLayout(layout.withInputs(inputs));
+  }
+
+  /** The indices of the columns that a conditional model takes as given; none for a joint one. */
+  public int[] inputs() {
+    Set<String> given = Set.copyOf(layout.inputs());
+    return IntStream.range(0, given.isEmpty() ? 0 : width())
+        .filter(i -> given.contains(columns.get(i).name()))
+        .toArray();
+  }
+
   /** The names of all the file's columns, with any that were left out. */
   public List<String> fileNames() {
     return layout.columns().isEmpty() ? names() : layout.columns();

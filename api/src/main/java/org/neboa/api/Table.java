@@ -255,6 +255,11 @@ public final class Table {
         : rearranged(target, Matching.locate(target, schema));
   }
 
+  /** The same rows, for a fit that models the other columns given these. */
+  public Table withInputs(String... columns) {
+    return alignedTo(schema.withInputs(List.of(columns)));
+  }
+
   /** All the rows as a float64 matrix. */
   public Array toArray() {
     return toArray(IntStream.range(0, rows).toArray(), FLOAT64, Double.NaN);

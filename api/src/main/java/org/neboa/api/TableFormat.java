@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -59,6 +60,7 @@ public final class TableFormat {
   private final Map<String, Content> contents = new LinkedHashMap<>();
   private final Set<String> ignored = new LinkedHashSet<>();
   private final Set<String> blanks = new LinkedHashSet<>();
+  private final Set<String> inputs = new LinkedHashSet<>();
 
   private TableFormat() {}
 
@@ -138,6 +140,15 @@ public final class TableFormat {
     return Collections.unmodifiableSet(blanks);
   }
 
+  /** Makes a column an input: a fit then models the other columns given it. */
+  public TableFormat withInput(String column) {
+    return changed(copy -> copy.inputs.add(column));
+  }
+
+  public List<String> inputs() {
+    return List.copyOf(inputs);
+  }
+
   public Optional<String> subject() {
     return subject;
   }
@@ -192,6 +203,7 @@ public final class TableFormat {
     copy.dateOrder = dateOrder;
     copy.sheet = sheet;
     copy.subject = subject;
+    copy.inputs.addAll(inputs);
     copy.types.putAll(types);
     copy.contents.putAll(contents);
     copy.ignored.addAll(ignored);

@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.neboa.api.Column;
 import org.neboa.api.Family;
+import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -153,6 +155,13 @@ class FamilyContractTest {
   private static final List<Settings> FORESTS =
       List.of(Settings.of("unseen", false).with("trees", 3));
 
+  private static final Settings SMALL_VAE =
+      GENTLE.with("latents", 2).with("samples", 64).with("burn-in", 10);
+
+  /** Finite differences see mean field's change unless it has converged. */
+  private static final Settings SMALL_DBM =
+      GENTLE.with("hidden", 3).with("mean-field", 12).with("burn-in", 20).with("ais-levels", 50);
+
   private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
       Map.of(
           NumberTables.blanked(BitTables.chain(100, 6, 0.8, 2), 0.1, 1),
@@ -162,7 +171,15 @@ class FamilyContractTest {
           NumberTables.mixed(200, 1).selectColumns(0, 1),
           Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3)), "forest", FORESTS),
           BitTables.chain(100, 4, 0.8, 1),
-          Map.of("table", List.of(CLOSED.with("layers", 2)), "forest", FORESTS),
+          Map.of(
+              "table",
+              List.of(CLOSED.with("layers", 2)),
+              "forest",
+              FORESTS,
+              "vae",
+              List.of(SMALL_VAE),
+              "dbm",
+              List.of(SMALL_DBM)),
           BitTables.chain(100, 6, 0.8, 1),
           Map.of(
               "conv-nade",
@@ -178,7 +195,13 @@ class FamilyContractTest {
           NumberTables.blanked(NumberTables.mixed(100, 1), 0.1, 1),
           ON_MIXED_ROWS_WITH_BLANKS,
           NumberTables.blanked(DATA, 0.1, 1),
-          Map.of("deep-nade", List.of(GENTLE), "bayes-net", List.of(Settings.of("epochs", 3))));
+          Map.of(
+              "deep-nade",
+              List.of(GENTLE),
+              "bayes-net",
+              List.of(Settings.of("epochs", 3)),
+              "vae",
+              List.of(SMALL_VAE.with("layers", 0).with("draws", 1).with("dropout", 0.2))));
 
   @TempDir static Path folder;
   private final List<Engine> engines =
@@ -196,6 +219,11 @@ class FamilyContractTest {
   void noFamilyIsLeftOut() {
     assertThat(VARIANTS.values().stream().flatMap(variants -> variants.keySet().stream()))
         .containsAll(Families.installed().all().stream().map(Family::name).toList());
+  }
+
+  @TestFactory
+  Stream<DynamicContainer> greyPixels() {
+    return Stream.of(checks("conv-nade", NARROW.with("layers", 1).with("components", 2), greys()));
   }
 
   @TestFactory
@@ -245,6 +273,15 @@ class FamilyContractTest {
     Arrays.stream(rows)
         .forEach(row -> Arrays.setAll(row, i -> (3 + Math.rint((row[i] - 100) / 8 * 39)) * 4 / 10));
     return NumberTables.reals(rows);
+  }
+
+  /** Two pixels of five levels, of which the second is near the first. */
+  private static Table greys() {
+    double[][] rows =
+        IntStream.range(0, 100)
+            .mapToObj(r -> new double[] {r * r % 5, (r * r + r % 2) % 5})
+            .toArray(double[][]::new);
+    return Table.of(Schema.of(Column.integer("left"), Column.integer("right")), rows);
   }
 
   private static Snapshot throughAFile(Snapshot snapshot) {

@@ -36,9 +36,9 @@ import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
+import org.neboa.domain.Optimiser;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.families.nade.Nade;
-import org.neboa.domain.internal.training.Optimiser;
 import org.neboa.domain.testing.BitTables;
 
 /** NADE's fused kernels and both backends, held against the definitions on the reference. */

@@ -39,6 +39,10 @@ record Rules(String root) {
           "~.domain.internal.quality..",
           "~.domain.internal.verification..");
 
+  /** These show that a plug-in could have been written so. */
+  private static final List<String> ON_PUBLIC_TYPES =
+      List.of("~.domain.internal.families.vae", "~.domain.internal.families.dbm");
+
   Map<String, ArchRule> all() {
     Map<String, ArchRule> rules = new LinkedHashMap<>();
     addModuleTable(rules);
@@ -231,6 +235,15 @@ record Rules(String root) {
             .matching(root + ".domain.internal.families.(*)..")
             .should()
             .notDependOnEachOther());
+    rules.put(
+        "vae and dbm use only public types",
+        noClasses()
+            .that()
+            .resideInAnyPackage(in(ON_PUBLIC_TYPES))
+            .should()
+            .dependOnClassesThat(
+                resideInAPackage(root + "..internal..")
+                    .and(not(resideInAnyPackage(in(ON_PUBLIC_TYPES))))));
     rules.put(
         "only families extend the domain's base classes",
         noClasses()

@@ -42,6 +42,11 @@ class ContractTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> chainCrf() {
+    return checks(new ChainCrf(), BITS, BRIEF);
+  }
+
+  @TestFactory
   Stream<DynamicTest> realMade() {
     return checks(
         new RealMade(),

@@ -34,6 +34,11 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
   }
 
   @Override
+  public boolean takesInputs() {
+    return true;
+  }
+
+  @Override
   public Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.FILL);
   }
@@ -54,12 +59,15 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
   }
 
   @Override
-  protected final Objective loss(Snapshot snapshot, Split data) {
-    return new AutoregressiveLoss(name(), new FixedOrderBits(conditionals(snapshot.settings())));
+  protected Objective loss(Snapshot snapshot, Split data) {
+    return new AutoregressiveLoss(
+        name(),
+        new FixedOrderBits(conditionals(snapshot.settings())),
+        snapshot.schema().inputs().length);
   }
 
   @Override
-  protected final Model model(Snapshot snapshot) {
+  protected Model model(Snapshot snapshot) {
     return new AutoregressiveModel.OfBits(
         snapshot, new FixedOrderBits(conditionals(snapshot.settings())), parameters(snapshot));
   }

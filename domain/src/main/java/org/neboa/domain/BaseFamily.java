@@ -11,6 +11,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 
 /** Validates settings and rows for a family, which supplies the fit and the model. */
 public abstract class BaseFamily implements Family {
@@ -28,6 +29,7 @@ public abstract class BaseFamily implements Family {
   public final Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
+      Inputs.requireTaken(this, train.schema());
       Table rows = reads(train, validated);
       if (!withAnyBlanks().contains(BlanksException.Task.FIT)) {
         BlanksException.refuseAny(
@@ -39,6 +41,7 @@ public abstract class BaseFamily implements Family {
 
   @Override
   public Model restore(Snapshot snapshot) {
+    Inputs.requireTaken(this, snapshot.schema());
     Settings validated = snapshot.settings().validated(settings());
     return model(new Snapshot(name(), validated, snapshot.schema(), snapshot.arrays()));
   }

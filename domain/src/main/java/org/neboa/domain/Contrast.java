@@ -18,7 +18,9 @@ public abstract class Contrast implements Objective {
               "persistent",
               "keep the training chains (SML), rather than restart them at the data (CD)")
           .byDefault(true);
-  private static final Setting<Integer> K =
+
+  /** For a family whose chains are always kept. */
+  public static final Setting<Integer> K =
       Setting.integer("k", 1, 1000, "Gibbs sweeps per update").byDefault(2);
 
   /** The settings that a family which trains so must declare. */

@@ -3,7 +3,6 @@ package org.neboa.domain;
 import static org.neboa.api.tensor.DType.FLOAT32;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -19,14 +18,16 @@ import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.codecs.RealCoding;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.energy.BipartiteEnergy;
 import org.neboa.domain.internal.frameworks.energy.BlockContrast;
 import org.neboa.domain.internal.frameworks.energy.BlockGibbsChains;
+import org.neboa.domain.internal.frameworks.energy.ClampedContrast;
+import org.neboa.domain.internal.frameworks.energy.ClampedModel;
 import org.neboa.domain.internal.frameworks.energy.EnergyModel;
 import org.neboa.domain.internal.frameworks.energy.GibbsSampler;
-import org.neboa.domain.internal.frameworks.energy.VisibleCoding;
-import org.neboa.domain.internal.frameworks.energy.VisibleUnits;
+import org.neboa.domain.internal.frameworks.energy.Units;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 
 /**
@@ -73,6 +74,11 @@ public abstract class EnergyFamily extends TrainedFamily {
   }
 
   @Override
+  public boolean takesInputs() {
+    return true;
+  }
+
+  @Override
   public final Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.FILL);
   }
@@ -92,12 +98,14 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   @Override
   final Table arranged(Snapshot snapshot, Table rows) {
-    return coding(snapshot).encode(rows, FLOAT32);
+    return RealCoding.restore(snapshot).encode(rows, FLOAT32);
   }
 
   @Override
   protected final Objective loss(Snapshot snapshot, Split data) {
-    return new BlockContrast(blocks(snapshot), snapshot.settings());
+    return isConditional(snapshot)
+        ? clamped(snapshot)
+        : new BlockContrast(blocks(snapshot), snapshot.settings());
   }
 
   /** Annealing starts from the training rows' base rates. */
@@ -107,6 +115,9 @@ public abstract class EnergyFamily extends TrainedFamily {
     double[] base = reals ? new double[train.width()] : Bernoulli.baseLogits(train);
     Snapshot snapshot =
         trained.withArrays(trained.arrays().with(BlockGibbsChains.BASE, Array.vector(base)));
+    if (isConditional(snapshot)) {
+      return snapshot;
+    }
     Figure logZ =
         energyModel(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
     return SavedLogZ.record(logZ, snapshot, context.progress());
@@ -114,24 +125,28 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   @Override
   protected final Model model(Snapshot snapshot) {
-    return energyModel(snapshot);
+    return isConditional(snapshot)
+        ? new ClampedModel(energyModel(snapshot), clamped(snapshot))
+        : energyModel(snapshot);
+  }
+
+  private static boolean isConditional(Snapshot snapshot) {
+    return snapshot.schema().inputs().length > 0;
+  }
+
+  private ClampedContrast clamped(Snapshot snapshot) {
+    return new ClampedContrast(
+        blocks(snapshot), snapshot.schema(), snapshot.settings().get(Contrast.K));
   }
 
   private EnergyModel energyModel(Snapshot snapshot) {
-    return new EnergyModel(snapshot, blocks(snapshot), coding(snapshot), parameters(snapshot));
-  }
-
-  private VisibleCoding coding(Snapshot snapshot) {
-    boolean reals = visibleNoise(snapshot.settings()).isPresent();
-    Optional<Scales> scales = reals ? Optional.of(Scales.restore(snapshot)) : Optional.empty();
-    return new VisibleCoding(snapshot.schema(), scales);
+    return new EnergyModel(snapshot, blocks(snapshot), parameters(snapshot));
   }
 
   private BipartiteEnergy blocks(Snapshot snapshot) {
     Settings settings = snapshot.settings();
     int columns = snapshot.schema().width();
-    VisibleUnits units =
-        visibleNoise(settings).isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS;
+    Units units = visibleNoise(settings).isPresent() ? Units.NORMALS : Units.BITS;
     return new BipartiteEnergy(energy(settings), columns, hiddenUnits(settings), units);
   }
 }

@@ -95,6 +95,11 @@ public abstract class NeuralFamily extends TrainedFamily {
   }
 
   @Override
+  public final boolean takesInputs() {
+    return !anyOrder;
+  }
+
+  @Override
   public final Set<BlanksException.Task> withAnyBlanks() {
     return anyOrder ? Set.of(BlanksException.Task.values()) : Set.of(BlanksException.Task.FILL);
   }
@@ -134,7 +139,7 @@ public abstract class NeuralFamily extends TrainedFamily {
     ColumnNetwork network = columnNetwork(snapshot);
     return anyOrder
         ? new OrderlessLoss(network, true, UnobservedWeights.inTraining(snapshot.settings()))
-        : new AutoregressiveLoss(name(), network);
+        : new AutoregressiveLoss(name(), network, snapshot.schema().inputs().length);
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.neboa.domain;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
 import org.neboa.api.FitContext;
@@ -125,6 +126,12 @@ public abstract class TrainedFamily extends BaseFamily {
    * arrays to a snapshot whose settings are {@link TrainingSettings#complete}.
    */
   protected final Snapshot train(Snapshot untrained, Split data, FitContext context) {
+    return train(untrained, data, context, UnaryOperator.identity());
+  }
+
+  /** The same, for a family whose model holds something that it works out from those arrays. */
+  protected final Snapshot train(
+      Snapshot untrained, Split data, FitContext context, UnaryOperator<Snapshot> toSaved) {
     if (!withAnyBlanks().contains(BlanksException.Task.FIT)) {
       BlanksException.refuseAny(
           data.validation(), BlanksException.Task.FIT, name() + " is validated on complete rows");
@@ -134,13 +141,19 @@ public abstract class TrainedFamily extends BaseFamily {
     UnaryOperator<Named<Tensor>> usual = fromTrainingCoordinates(settings, data.train());
     UnaryOperator<Named<Tensor>> toModel =
         context.start().map(old -> fixing(Parameter.restore(parameters, old), usual)).orElse(usual);
-    Named<Array> best =
-        new Trainer(loss(untrained, data), toModel, settings, data, context).fit(parameters);
     Step convert = (state, in) -> new Step.Result(Named.none(), toModel.apply(state));
-    try (Session session = context.engine().open(best)) {
-      Named<Array> learned = session.run(convert, Named.none());
-      return untrained.withArrays(learned.with(untrained.arrays().only(key -> !learned.has(key))));
-    }
+    Function<Named<Array>, Snapshot> snapshot =
+        weights -> {
+          try (Session session = context.engine().open(weights)) {
+            Named<Array> learned = session.run(convert, Named.none());
+            return toSaved.apply(
+                untrained.withArrays(
+                    learned.with(untrained.arrays().only(key -> !learned.has(key)))));
+          }
+        };
+    Trainer trainer = new Trainer(loss(untrained, data), toModel, settings, data, context);
+    return snapshot.apply(
+        trainer.fit(parameters, snapshot.andThen(own -> Optional.of(restore(own)))));
   }
 
   /**

@@ -17,11 +17,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.neboa.api.Epoch;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
+import org.neboa.api.Model;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
@@ -44,8 +47,6 @@ import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.ShapeCheck;
 import org.neboa.domain.internal.training.Averaging;
 import org.neboa.domain.internal.training.FitRows;
-import org.neboa.domain.internal.training.Optimiser;
-import org.neboa.domain.internal.training.Schedule;
 import org.neboa.domain.internal.training.Shuffle;
 import org.neboa.domain.internal.training.TrainingState;
 
@@ -100,7 +101,7 @@ public final class Trainer {
   private final FitRows validationRows;
 
   /** The epoch under way, counted from 1. */
-  private record Epoch(int number, Session session, List<Parameter> parameters) {}
+  private record Running(int number, Session session, List<Parameter> parameters) {}
 
   /** A fit under settings that are {@link TrainingSettings#complete}. */
   public Trainer(Objective objective, Settings settings, Split data, FitContext context) {
@@ -140,6 +141,11 @@ public final class Trainer {
    * as its arrays of the same names.
    */
   public Named<Array> fit(List<Parameter> parameters) {
+    return fit(parameters, weights -> Optional.empty());
+  }
+
+  /** The same, where an epoch's weights make a model. */
+  Named<Array> fit(List<Parameter> parameters, Function<Named<Array>, Optional<Model>> modelOf) {
     double weights = parameters.stream().mapToDouble(each -> each.shape().size()).sum();
     HeapBudget.require(
         (COPIES + averaging.copies()) * type.bytes() * weights, "training these weights");
@@ -154,11 +160,18 @@ public final class Trainer {
     try (Session session = open(context.engine(), now);
         Progress.Task task = progress.begin("Training", updates)) {
       while (now.epoch() < parts && now.epoch() - now.bestEpoch() < patience) {
-        Epoch epoch = new Epoch(now.epoch() / partsPerEpoch + 1, session, parameters);
+        Running epoch = new Running(now.epoch() / partsPerEpoch + 1, session, parameters);
         double trainingLoss = runPart(epoch, now.epoch(), task);
         double loss = validationLoss(epoch);
         Named<Array> state = session.run(download, Named.none());
         now = now.next(state, weights(state), trainingLoss, loss);
+        double number = (double) now.epoch() / partsPerEpoch;
+        progress.epoch(
+            new Epoch(
+                number,
+                trainingLoss,
+                OptionalDouble.of(loss),
+                () -> modelOf.apply(weights(state))));
         if (context.progress().wantsToStop()) {
           // The epoch may be cut short, and then is no place to resume from.
           break;
@@ -219,7 +232,7 @@ public final class Trainer {
   }
 
   /** Runs the part that follows this many, and returns its mean loss. */
-  private double runPart(Epoch epoch, int before, Progress.Task task) {
+  private double runPart(Running epoch, int before, Progress.Task task) {
     int rows = data.train().rows();
     Shuffle order = new Shuffle(data.train(), randomness.branch("shuffle").branch(epoch.number));
     Randomness draws = randomness.branch("draws");
@@ -268,7 +281,7 @@ public final class Trainer {
    * too high a learning rate, it makes those runs again from the starting weights, at a rate of
    * zero.
    */
-  private Array checked(Array loss, Epoch epoch, Step step, List<Named<Array>> standingStill) {
+  private Array checked(Array loss, Running epoch, Step step, List<Named<Array>> standingStill) {
     if (loss.isFinite()) {
       return loss;
     }
@@ -281,7 +294,7 @@ public final class Trainer {
                 .formatted(epoch.number, settings.get(LEARNING_RATE)));
   }
 
-  private Optional<String> faultAtTheStart(Epoch epoch, Step step, List<Named<Array>> runs) {
+  private Optional<String> faultAtTheStart(Running epoch, Step step, List<Named<Array>> runs) {
     try (Engine checking = context.engine().checkingNaN();
         Session replay = open(checking, start(epoch.parameters))) {
       boolean isFinite =
@@ -359,7 +372,7 @@ public final class Trainer {
   }
 
   /** A random loss gets the same draws at every epoch, so that epochs compare fairly. */
-  private double validationLoss(Epoch epoch) {
+  private double validationLoss(Running epoch) {
     Randomness draws = randomness.branch("validation");
     Function<Batches.Batch, Array> losses =
         own -> {

@@ -4,8 +4,6 @@ import java.util.List;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.training.Optimiser;
-import org.neboa.domain.internal.training.Schedule;
 
 /** The settings of the training loop, which every family trained by gradient shares. */
 public final class TrainingSettings {

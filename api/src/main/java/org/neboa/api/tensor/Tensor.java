@@ -145,6 +145,16 @@ public final class Tensor {
     return unary(Op.SOFTPLUS);
   }
 
+  /** The log of the gamma function, for positive numbers. */
+  public Tensor logGamma() {
+    return SpecialFunctions.logGamma(cast(DType.FLOAT64)).cast(type);
+  }
+
+  /** The error function. */
+  public Tensor erf() {
+    return SpecialFunctions.erf(cast(DType.FLOAT64)).cast(type);
+  }
+
   public Tensor relu() {
     return maximum(scalar(0));
   }

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Turns a step into a graph, choosing between each kernel and its definition. */
 final class Tracer {
@@ -16,6 +17,10 @@ final class Tracer {
   private final IdentityHashMap<List<Tensor>, Graph.Call> calls = new IdentityHashMap<>();
   private final Map<Graph.Value, Array> constants = new LinkedHashMap<>();
   private final List<Graph.Node> nodes = new ArrayList<>();
+
+  /** A product that a step asks for twice, as the sweeps of mean field do, is made once. */
+  private final Map<List<?>, Graph.Value> products = new HashMap<>();
+
   private int nextId;
 
   /** What a program is specialised to, for each of its inputs and pieces of state. */
@@ -88,8 +93,16 @@ final class Tracer {
       values.put(tensor, fresh(tensor));
       constants.put(value(tensor), constant.value());
     } else if (origin instanceof Origin.Primitive primitive && !transposesTwice(tensor)) {
-      values.put(tensor, fresh(tensor));
-      nodes.add(new Graph.Apply(primitive.op(), operands, primitive.attributes(), value(tensor)));
+      Function<Object, Graph.Value> apply =
+          any -> {
+            Graph.Value result = fresh(tensor);
+            nodes.add(new Graph.Apply(primitive.op(), operands, primitive.attributes(), result));
+            return result;
+          };
+      List<?> key = List.of(operands, primitive.attributes());
+      values.put(
+          tensor,
+          primitive.op() == Op.MATMUL ? products.computeIfAbsent(key, apply) : apply.apply(key));
     } else if (origin instanceof Origin.Fused fused && offered.contains(fused.kernel())) {
       Graph.Call call = calls.computeIfAbsent(fused.arguments(), key -> call(fused, operands));
       values.put(tensor, call.results().get(fused.result()));

@@ -23,6 +23,7 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Imputer;
+import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
@@ -30,6 +31,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -114,11 +116,44 @@ public final class ContractSuite {
     if (model instanceof Imputer imputer) {
       checks.put("blanks are summed out and filled", () -> blanksAreSummedAndFilled(imputer));
     }
+    if (family.takesInputs()) {
+      checks.put("given an input, it sums to 1 and samples as it scores", this::isConditional);
+    }
     if (model instanceof TrainedModel differentiable) {
       checks.put("gradients match finite differences", () -> gradientsMatch(differentiable));
     }
     return checks.entrySet().stream()
         .map(check -> dynamicTest(check.getKey(), check.getValue()::run));
+  }
+
+  /** The last column is the input, so that a family which follows the file must reorder. */
+  private void isConditional() {
+    int input = data.width() - 1;
+    Table rows = data.withInputs(data.schema().names().get(input));
+    Model conditional;
+    try {
+      conditional = family.estimator(settings).fit(rows, new FitContext(engine, SEED));
+    } catch (InputException refusal) {
+      assertThat(refusal).hasMessageContaining("takes no inputs");
+      return;
+    }
+    double[] given =
+        given(Inputs.first(rows.schema(), IntStream.range(0, data.width()).toArray()), 1);
+    Model loaded = family.restore(store.apply(conditional.snapshot()));
+    int[] matching =
+        IntStream.range(0, everyRow.rows()).filter(r -> matches(everyRow.row(r), given)).toArray();
+    Scores scores = loaded.score(everyRow.selectRows(matching), engine);
+    double cell = width(everyRow.row(0)) / width(given);
+    double[] own = new double[everyRow.rows()];
+    IntStream.range(0, matching.length)
+        .forEach(k -> own[matching[k]] = Math.exp(scores.logDensity(k)) * cell);
+    Claim claimed = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE));
+    assertRatio(claimed, Arrays.stream(own).sum(), "the total probability");
+    Table inputs = Table.of(rows.schema(), new double[][] {given}).selectRows(new int[SAMPLES]);
+    assertFrequencies(
+        ((Imputer) loaded).sampleFor(inputs, SEED, engine).alignedTo(data.schema()), own, claimed);
+    assertThat(catchThrowable(() -> loaded.sample(1, SEED, engine)))
+        .hasMessageContaining("conditional on");
   }
 
   private void blanksAreDeclared() {

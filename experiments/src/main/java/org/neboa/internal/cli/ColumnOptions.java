@@ -34,6 +34,13 @@ final class ColumnOptions {
           "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).")
   private Optional<String> subject = Optional.empty();
 
+  @Option(
+      names = "--input",
+      paramLabel = "COLUMN",
+      description =
+          "Model the other columns given this one: its name, or its index from 0. May be repeated.")
+  private List<String> inputs = new ArrayList<>();
+
   /** Adds the flags that would help to a message, if its {@code origin} is a column's type. */
   static InputException withFlags(InputException message, Throwable origin) {
     for (Throwable cause = origin; cause != null; cause = cause.getCause()) {
@@ -60,7 +67,7 @@ final class ColumnOptions {
   }
 
   boolean isEmpty() {
-    return types.isEmpty() && ignored.isEmpty() && subject.isEmpty();
+    return types.isEmpty() && ignored.isEmpty() && subject.isEmpty() && inputs.isEmpty();
   }
 
   TableFormat applyTo(TableFormat base) {
@@ -72,6 +79,9 @@ final class ColumnOptions {
         throw new InputException("--type takes NAME=TYPE, not " + Messages.quoted(given));
       }
       format = FormatKeys.withType(format, given.substring(0, sign), given.substring(sign + 1));
+    }
+    for (String name : inputs) {
+      format = format.withInput(name);
     }
     for (String name : ignored) {
       format = format.ignoring(name);

@@ -24,11 +24,13 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.CellException;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.Blocks;
@@ -82,6 +84,12 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
 
   TableText forModel(FittedModel model) {
     return read("test", reader(model, Input.STRICT));
+  }
+
+  /** The same for a conditional model's inputs. A file without a header must have every column. */
+  TableText inputsOf(FittedModel model) {
+    Schema inputs = Inputs.of(model.schema());
+    return read("test", reader(format).forModel(inputs.named() ? inputs : model.schema()));
   }
 
   /**

@@ -1,5 +1,6 @@
 package org.neboa.internal.cli;
 
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
@@ -7,11 +8,16 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Annealed;
+import org.neboa.api.Column;
 import org.neboa.api.Ensemble;
+import org.neboa.api.Evaluation;
 import org.neboa.api.InputException;
 import org.neboa.api.RunningEvaluation;
+import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.domain.internal.evaluation.ComparableScores;
 import org.neboa.internal.report.Figures;
 import org.neboa.internal.verbs.Input;
@@ -70,6 +76,7 @@ final class EvaluateCommand extends ModelCommand {
     RunningEvaluation all = new RunningEvaluation();
     RunningEvaluation single = new RunningEvaluation();
     Set<Integer> members = new HashSet<>();
+    long[] cells = {0};
     source.inBlocks(
         model,
         Input.STRICT,
@@ -80,8 +87,24 @@ final class EvaluateCommand extends ModelCommand {
             single.add(ComparableScores.meanOfEachRow(scores.members()));
           }
           members.add(scores.members().size());
+          Table rows = block.table();
+          Arrays.stream(Inputs.outputs(rows.schema()))
+              .forEach(i -> cells[0] += rows.known(i).count());
         });
-    Figures figures = new Figures().with(all.evaluation());
+    Evaluation mean = all.evaluation();
+    Figures figures = new Figures().with(mean);
+    Schema schema = model.schema();
+    if (schema.inputs().length > 0) {
+      figures.with("given", Messages.listed(schema.layout().inputs()));
+    }
+    // A density has no length in bits.
+    if (cells[0] > 0
+        && Arrays.stream(Inputs.outputs(schema))
+            .noneMatch(i -> schema.columns().get(i).type() == Column.Type.REAL)) {
+      figures.with(
+          "bits_per_cell",
+          -mean.meanLogDensity() / Math.log(2) * (double) mean.rows() / (double) cells[0]);
+    }
     return members.contains(0)
         ? figures
         : figures.with("members", members.iterator().next()).withOverMembers(single.evaluation());

@@ -11,6 +11,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Classifier;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
+import org.neboa.internal.report.Pixels;
 import picocli.CommandLine.Option;
 
 /** The option {@code --width}, for commands that draw rows as images. */
@@ -40,9 +41,9 @@ final class PictureOptions {
 
   ImageGrid grid(int images, FittedModel model, OptionalInt across) {
     Schema schema = pixels(Table.blank(model.schema(), 0), model).schema();
-    if (!schema.allAre(Column.Type.BINARY)) {
+    if (!schema.allAre(Column.Type.BINARY) && !Pixels.canDraw(schema)) {
       throw new InputException(
-          "only rows of bits are drawn as images; 'neboa plot' draws other columns");
+          "only rows of bits or numbers are drawn as images; 'neboa plot' draws other columns");
     }
     OptionalInt given = width == null ? OptionalInt.empty() : OptionalInt.of(width);
     return new ImageGrid(images, schema.width(), given, across);

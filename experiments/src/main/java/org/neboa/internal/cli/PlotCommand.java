@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -17,6 +19,7 @@ import org.neboa.internal.report.DensityChart;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "plot",
@@ -25,6 +28,12 @@ import picocli.CommandLine.Option;
     footer =
         "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
 final class PlotCommand extends ModelCommand {
+  @Parameters(
+      index = "1..*",
+      paramLabel = "OTHER",
+      description = "More models, whose densities are drawn over the same data.")
+  private List<Path> others = new ArrayList<>();
+
   @Mixin private DataOptions data;
 
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "The PNG to write.")
@@ -45,7 +54,9 @@ final class PlotCommand extends ModelCommand {
   @Override
   void run(FittedModel model, Neboa neboa) {
     DataSource source = data.source(neboa, terminal());
-    OutputFile file = output(PictureOptions.requirePicture(out), source.name());
+    Stream<String> read =
+        Stream.concat(Stream.of(source.name()), others.stream().map(Path::toString));
+    OutputFile file = output(PictureOptions.requirePicture(out), read.toArray(String[]::new));
     Schema schema = model.schema();
     List<String> chosen = columns.isEmpty() ? schema.names() : columns;
     int[] all = chosen.stream().mapToInt(schema::indexOf).distinct().toArray();
@@ -58,12 +69,31 @@ final class PlotCommand extends ModelCommand {
     Function<Table, BufferedImage> draw =
         rows -> {
           Table own = rows.selectColumns(names.stream().mapToInt(rows.schema()::indexOf).toArray());
-          return !samples && DensityChart.canDraw(own.schema())
-              ? DensityChart.of(model, shown, own, neboa).draw(true)
+          boolean isDensity = !samples && DensityChart.canDraw(own.schema());
+          if (!others.isEmpty() && !isDensity) {
+            throw new InputException(
+                "several models are drawn only as densities; choose one or two numeric columns with --column");
+          }
+          return isDensity
+              ? DensityChart.overlay(densities(model, names, own, neboa), true)
               : ColumnCharts.sheet(
                   own, model.sample(ColumnCharts.SAMPLES).alignedTo(schema).selectColumns(shown));
         };
     BufferedImage picture = source.apply(source.forModel(model), draw);
     file.write(stream -> ImageGrid.writePng(picture, stream));
+  }
+
+  /** Models of one family are told apart by their places on the command line. */
+  private List<DensityChart> densities(
+      FittedModel first, List<String> names, Table rows, Neboa neboa) {
+    List<DensityChart> charts = new ArrayList<>();
+    for (FittedModel model :
+        Stream.concat(Stream.of(first), others.stream().map(neboa::load)).toList()) {
+      int[] places = names.stream().mapToInt(model.schema()::indexOf).toArray();
+      DensityChart chart = DensityChart.of(model, places, rows, neboa);
+      boolean isTaken = charts.stream().anyMatch(other -> other.name().equals(chart.name()));
+      charts.add(isTaken ? chart.named(chart.name() + " (" + (charts.size() + 1) + ")") : chart);
+    }
+    return charts;
   }
 }

@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.neboa.Conditional;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -10,9 +11,11 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
+import org.neboa.internal.report.Pixels;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,8 +26,21 @@ import picocli.CommandLine.Option;
     footer =
         "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample people.neboa -n 100 --given 'age>=60' --given sex=female%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
 final class SampleCommand extends ModelCommand {
-  @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
-  private int count;
+  private static final int ROWS_AT_ONCE = 4096;
+
+  @Option(
+      names = "-n",
+      paramLabel = "N",
+      description = "How many rows; with --data, how many for each of its rows (default: 1).")
+  private Optional<Integer> asked = Optional.empty();
+
+  @Option(
+      names = "--data",
+      paramLabel = "DATA",
+      description = "For a conditional model, the rows of inputs to draw for.")
+  private Optional<String> data = Optional.empty();
+
+  @Mixin private FormatOptions format;
 
   @Mixin private ConditionOptions given;
   @Mixin private EvidenceOptions.Interventions interventions;
@@ -48,8 +64,16 @@ final class SampleCommand extends ModelCommand {
   void run(FittedModel loaded, Neboa neboa) {
     FittedModel model =
         interventions.isEmpty() ? loaded : neboa.model(interventions.applyTo(loaded.network()));
+    if (asked.isEmpty() && data.isEmpty()) {
+      throw new InputException("give -n N, the number of rows, or --data for a conditional model");
+    }
+    int count = asked.orElse(1);
     if (count < 1) {
       throw new InputException("-n must be at least 1, not " + count);
+    }
+    if (data.isPresent()) {
+      drawFor(format.source(data.get(), neboa, terminal()), count, model);
+      return;
     }
     String lacking = "cannot give the probability of each bit; leave out --probabilities";
     Optional<BitProbabilities> drawnWith =
@@ -60,9 +84,10 @@ final class SampleCommand extends ModelCommand {
         rows -> drawnWith.orElseThrow().probabilities(rows.alignedTo(schema), neboa.engine());
     if (out.isPicture()) {
       ImageGrid grid = picture.grid(count, model, across.stream().mapToInt(n -> n).findAny());
-      Function<Table, Array> pixels =
-          probabilities ? greys : rows -> PictureOptions.pixels(rows, model).toArray();
-      write(out, png -> grid.write(pixels.apply(wanted.sample(count).alignedTo(schema)), png));
+      Table rows = wanted.sample(count).alignedTo(schema);
+      Array pixels =
+          probabilities ? greys.apply(rows) : Pixels.ofRows(PictureOptions.pixels(rows, model));
+      write(out, png -> grid.write(pixels, png));
       return;
     }
     picture.refuseWithoutPicture();
@@ -80,5 +105,49 @@ final class SampleCommand extends ModelCommand {
           }
         };
     write(out, out.rows(parts));
+  }
+
+  private void drawFor(DataSource source, int each, FittedModel model) {
+    if (given.conditions.length > 0 || probabilities) {
+      throw new InputException("--data takes neither --given nor --probabilities");
+    }
+    TableText text = source.inputsOf(model);
+    long count = (long) each * text.table().rows();
+    Function<Long, Table> part =
+        first -> {
+          int[] rows =
+              LongStream.range(first, Math.min(count, first + ROWS_AT_ONCE))
+                  .mapToInt(r -> (int) (r / each))
+                  .toArray();
+          Function<Table, Table> draw =
+              some -> model.sampleFor(some, model.context().seed(), first);
+          return source.apply(text, all -> draw.apply(all.selectRows(rows)));
+        };
+    if (out.isPicture()) {
+      ImageGrid grid =
+          picture.grid(
+              (int) Math.min(count, Integer.MAX_VALUE),
+              model,
+              across.stream().mapToInt(n -> n).findAny());
+      Table rows =
+          LongStream.iterate(0, r -> r < count, r -> r + ROWS_AT_ONCE)
+              .mapToObj(part::apply)
+              .reduce(Table::followedBy)
+              .orElseThrow();
+      write(
+          out,
+          png -> grid.write(Pixels.ofRows(rows.alignedTo(model.schema())), png),
+          source.name());
+      return;
+    }
+    picture.refuseWithoutPicture();
+    RowOutput.Content parts =
+        csv -> {
+          csv.requireRoom(count);
+          for (long first = 0; first < count; first += ROWS_AT_ONCE) {
+            csv.write(part.apply(first));
+          }
+        };
+    write(out, out.rows(parts), source.name());
   }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
@@ -20,10 +21,10 @@ import org.neboa.api.Ensemble;
 import org.neboa.api.Family;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
-import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
@@ -38,7 +39,7 @@ import org.neboa.internal.fitting.QuietProgress;
 /** Fits and scores models, reusing the results that an earlier run left in the workspace. */
 record CachedFits(Neboa neboa, Workspace workspace) {
   /** What a model's file lacks for the report. A resumed fit's seconds start at its checkpoint. */
-  record Log(double seconds, boolean resumed, @Nullable LearningCurve curve) {}
+  record Log(double seconds, boolean resumed) {}
 
   /** The names under which the workspace keeps a fit and its scores of the test rows. */
   record Keys(String fit, String scores) implements Serializable {}
@@ -53,6 +54,7 @@ record CachedFits(Neboa neboa, Workspace workspace) {
   /**
    * Scores, in a form that JSON keeps.
    *
+   * @param stdErrors each row's own, if any has one
    * @param byMembers for an ensemble, the mean log-density under the mixture of its first k
    *     members, for each k
    * @param members for an ensemble, each member's own mean
@@ -62,6 +64,7 @@ record CachedFits(Neboa neboa, Workspace workspace) {
       List<Double> logDensities,
       Kind kind,
       Interval error,
+      @Nullable List<Double> stdErrors,
       List<Double> byMembers,
       List<Double> members,
       List<Double> rowsOverMembers,
@@ -76,7 +79,11 @@ record CachedFits(Neboa neboa, Workspace workspace) {
           members.size() < 2
               ? List.of()
               : Doubles.asList(ComparableScores.meanOfEachRow(members).logDensities());
-      return new Scored(rows, mixed.kind(), mixed.error(), growing, means, over, seconds);
+      List<Double> errors =
+          mixed.hasStdErrors()
+              ? IntStream.range(0, rows.size()).mapToObj(mixed::stdError).toList()
+              : null;
+      return new Scored(rows, mixed.kind(), mixed.error(), errors, growing, means, over, seconds);
     }
 
     Scores scores() {
@@ -88,7 +95,8 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     }
 
     private Scores scores(List<Double> rows) {
-      return new Scores(Doubles.toArray(rows), row -> kind, error);
+      Scores plain = new Scores(Doubles.toArray(rows), row -> kind, error);
+      return stdErrors == null ? plain : plain.withStdErrors(stdErrors::get);
     }
   }
 
@@ -125,7 +133,8 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     Stopwatch watch = started();
     FittedModel model =
         neboa.fit(candidate.name(), options.withCheckpoint(checkpoint, resumed), fold.train());
-    Log log = new Log(QuietProgress.seconds(watch), resumed, model.learningCurve().orElse(null));
+    Log log = new Log(QuietProgress.seconds(watch), resumed);
+    Inputs.requireComparable(model.schema(), fold.train().schema());
     model.save(file);
     workspace.store(keys.fit, log);
     CheckpointFile.delete(checkpoint);
@@ -140,7 +149,7 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     double scoring = members.stream().mapToDouble(own -> own.test.seconds).sum();
     String key = Workspace.key(Lists.transform(members, Fit::key));
     Scored scored = Scored.of(new Ensemble.Breakdown(test, List.of()), scoring);
-    return new Fit(key, neboa.restore(model.snapshot()), new Log(fitting, false, null), scored);
+    return new Fit(key, neboa.restore(model.snapshot()), new Log(fitting, false), scored);
   }
 
   Scored score(FittedModel model, Table rows, Keys keys) {

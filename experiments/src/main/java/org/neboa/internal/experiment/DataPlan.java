@@ -68,7 +68,7 @@ final class DataPlan {
   DataPlan(Yaml item, Configuration configuration, Progress progress) {
     this.item = item;
     List<String> keys =
-        Lists.newArrayList("name", "source", "valid", "test", "ignore", "types", "blank");
+        Lists.newArrayList("name", "source", "valid", "test", "ignore", "types", "blank", "inputs");
     NUMBERS_AND_FLAGS.forEach(setting -> keys.add(setting.name()));
     keys.addAll(FormatKeys.KEYS);
     this.options = item.options(keys);
@@ -201,6 +201,9 @@ final class DataPlan {
     }
     for (Yaml column : options.items("ignore")) {
       changed = changed.ignoring(column.text());
+    }
+    for (Yaml column : options.items("inputs")) {
+      changed = changed.withInput(column.text());
     }
     for (Yaml blank : options.items("blank")) {
       changed = changed.withBlank(blank.text());

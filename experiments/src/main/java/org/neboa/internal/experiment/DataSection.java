@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.neboa.FittedModel;
@@ -91,7 +90,7 @@ record DataSection(DataSet data, List<Trial.Result> results) {
           FittedModel model = neboa.load(workspace.file(result.trial().modelFile(0)));
           return new ModelIllustrations(
                   name, model, rows.train(), rows.test(), data.imageWidth(), neboa)
-              .draw(Optional.ofNullable(first.log().curve()), isBest);
+              .draw(first.model().learningCurve(), isBest);
         };
     Section drawn = workspace.cached(key, Section.class, draw);
     List<Double> byMembers = first.test().byMembers();

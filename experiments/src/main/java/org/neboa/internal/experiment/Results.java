@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
@@ -64,12 +63,13 @@ record Results(List<Trial.Result> trials, List<String> failures, List<Section> s
     figures.with("fit_seconds", fit.log().seconds());
     figures.with("settings", fold.model().snapshot().settings().asMap());
     fit.model().provenance().ifPresent(provenance -> figures.with("provenance", provenance));
-    Optional.ofNullable(fit.log().curve()).ifPresent(own -> figures.with("learning_curve", own));
+    fit.model().learningCurve().ifPresent(own -> figures.with("learning_curve", own));
     return figures.with("candidates", Lists.transform(fold.details().grid(), Results::figures));
   }
 
   private static Figures figures(Trial.GridPoint point) {
     Figures figures = new Figures().with("settings", point.searched().asMap());
+    point.curve().ifPresent(own -> figures.with("learning_curve", own));
     point.failure().ifPresent(why -> figures.with("failure", why));
     if (point.validation().isPresent()) {
       figures.with(

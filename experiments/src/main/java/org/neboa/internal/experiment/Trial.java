@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.neboa.api.LearningCurve;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
@@ -30,7 +31,11 @@ import org.neboa.internal.report.TextTable;
 /** One model on one data set, with one backend and one seed. */
 record Trial(String title, DataSet data, ModelPlan plan, String backend, long seed) {
   /** One combination of a grid, with its validation figure or else why it has none. */
-  record GridPoint(Settings searched, Optional<Standing> validation, Optional<String> failure) {}
+  record GridPoint(
+      Settings searched,
+      Optional<Standing> validation,
+      Optional<LearningCurve> curve,
+      Optional<String> failure) {}
 
   /** One fold's model, and how its settings were chosen. */
   record Choice(Settings chosen, List<GridPoint> grid, Fit fit) {}
@@ -135,8 +140,18 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
     List<GridPoint> grid = new ArrayList<>();
     for (Settings point : plan.grid()) {
       try {
-        Standing standing = inner.run(only -> fit(point, only, fits).with(point)).standing();
-        grid.add(new GridPoint(point, Optional.of(standing), Optional.empty()));
+        Outcome<Optional<LearningCurve>> outcome =
+            inner.run(
+                only -> {
+                  Fit own = fit(point, only, fits);
+                  return own.with(own.model().learningCurve());
+                });
+        grid.add(
+            new GridPoint(
+                point,
+                Optional.of(outcome.standing()),
+                outcome.first().details(),
+                Optional.empty()));
       } catch (NeboaException failure) {
         // A full disk says nothing about these settings.
         if (failure.getCause() instanceof IOException) {
@@ -144,7 +159,7 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
         }
         String why = String.valueOf(failure.getMessage());
         progress.note(plan.name() + " with " + point + " failed: " + why);
-        grid.add(new GridPoint(point, Optional.empty(), Optional.of(why)));
+        grid.add(new GridPoint(point, Optional.empty(), Optional.empty(), Optional.of(why)));
       }
     }
     return grid;

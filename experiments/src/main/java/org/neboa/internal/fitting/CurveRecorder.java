@@ -2,6 +2,7 @@ package org.neboa.internal.fitting;
 
 import java.util.Optional;
 import org.neboa.api.BlanksException.Task;
+import org.neboa.api.Epoch;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
 
@@ -22,6 +23,11 @@ public final class CurveRecorder implements Progress {
   public void learned(LearningCurve last) {
     curve = Optional.of(last);
     shown.learned(last);
+  }
+
+  @Override
+  public void epoch(Epoch ended) {
+    shown.epoch(ended);
   }
 
   @Override

@@ -16,6 +16,9 @@ public record DefaultFamily(String name, String reason) {
 
   public static DefaultFamily of(Table rows, Settings settings, Families families) {
     DefaultFamily other = withoutTable(rows);
+    if (rows.schema().inputs().length > 0 && !other.name.equals("nade")) {
+      return TABLE;
+    }
     if (ColumnTypes.isWideAndBinary(rows.schema())) {
       return other;
     }

@@ -95,7 +95,8 @@ public record Fitter(
 
   private Fit run(Optional<Family> named, Settings asked, Table given) {
     return request.start.isPresent()
-        ? continued(request.start.get(), named.orElseThrow(), asked, given)
+        ? continued(
+            request.start.get().as(named.orElseThrow(), asked), named.orElseThrow(), asked, given)
         : fresh(named, asked, given);
   }
 
@@ -115,8 +116,25 @@ public record Fitter(
     if (request.keepsSpelling || family.keepsSpelling()) {
       kept = kept.alignedTo(kept.schema().keepingSpelling());
     }
+    requireInputs(kept.schema(), label);
     TrainingRows train = TrainingRows.of(kept, candidate, label);
     return train(candidate, train, context(request.validation), rows.rows(), least);
+  }
+
+  private static void requireInputs(Schema kept, Optional<String> label) {
+    List<String> inputs = kept.layout().inputs();
+    List<String> lost = inputs.stream().filter(name -> !kept.names().contains(name)).toList();
+    if (!lost.isEmpty()) {
+      throw new InputException(
+          "these inputs are empty, or too few subjects hold their values: "
+              + Messages.listed(lost));
+    }
+    if (!inputs.isEmpty() && (label.isPresent() || inputs.size() == kept.width())) {
+      throw new InputException(
+          label.isPresent()
+              ? "a fit takes inputs or a label, but not both"
+              : "no column is left to model besides the inputs");
+    }
   }
 
   private Fit continued(Continuation old, Family family, Settings asked, Table rows) {

@@ -6,6 +6,7 @@ import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.font.FontRenderContext;
 import java.awt.image.BufferedImage;
+import java.util.List;
 import java.util.Locale;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
@@ -20,6 +21,14 @@ import org.neboa.api.NeboaException;
 final class ChartStyle {
   static final Color DATA = new Color(0x9fb3c8);
   static final Color MODEL = new Color(0xc2410c);
+  private static final List<Color> LINES =
+      List.of(
+          MODEL,
+          new Color(0x1d4ed8),
+          new Color(0x15803d),
+          new Color(0x64748b),
+          new Color(0xa21caf),
+          new Color(0x0e7490));
 
   /** The size of a chart that stays legible on a phone. */
   static final int SMALL_WIDTH = 400;
@@ -85,6 +94,11 @@ final class ChartStyle {
     series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea);
     series.setMarker(SeriesMarkers.NONE).setLineColor(DATA).setFillColor(DATA);
     chart.getStyler().setYAxisMin(0.0);
+  }
+
+  /** For the line of this number, from 0. */
+  static Color colour(int line) {
+    return LINES.get(line % LINES.size());
   }
 
   static XYSeries line(XYChart chart, String name, double[] x, double[] y, Color colour) {

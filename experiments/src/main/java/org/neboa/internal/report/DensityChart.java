@@ -21,6 +21,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TimeFormat;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.Contours;
 
@@ -48,6 +49,7 @@ public record DensityChart(
 
   /** Exact if the model's other columns can be left blank; else a kernel estimate from samples. */
   public static DensityChart of(FittedModel model, int[] columns, Table data, Neboa neboa) {
+    Inputs.refuseSample(model.schema());
     Snapshot snapshot = model.model().snapshot();
     List<Snapshot> parts = snapshot.children().isEmpty() ? List.of(snapshot) : snapshot.children();
     String family = String.join(" + ", parts.stream().map(Snapshot::family).distinct().toList());
@@ -65,24 +67,37 @@ public record DensityChart(
   }
 
   public BufferedImage draw(boolean large) {
-    int width = large ? LARGE_WIDTH : ChartStyle.SMALL_WIDTH;
-    int height = width * ChartStyle.SMALL_HEIGHT / ChartStyle.SMALL_WIDTH;
-    return ChartStyle.render(data.width() == 1 ? curve(width, height) : contours(width, height));
+    return overlay(List.of(this), large);
   }
 
-  private XYChart curve(int width, int height) {
+  public DensityChart named(String other) {
+    return new DensityChart(other, model, places, data, engine);
+  }
+
+  /** Several models' densities over the first one's data, each in its own colour. */
+  public static BufferedImage overlay(List<DensityChart> all, boolean large) {
+    int width = large ? LARGE_WIDTH : ChartStyle.SMALL_WIDTH;
+    int height = width * ChartStyle.SMALL_HEIGHT / ChartStyle.SMALL_WIDTH;
+    Table data = all.get(0).data;
+    return ChartStyle.render(
+        data.width() == 1 ? curves(all, data, width, height) : contours(all, data, width, height));
+  }
+
+  private static XYChart curves(List<DensityChart> all, Table data, int width, int height) {
     Column column = data.schema().columns().get(0);
     Axis axis = Axis.over(data, 0);
     String yTitle = column.type() == Column.Type.REAL ? "density" : "probability";
     XYChart chart = ChartStyle.chart(width, height, column, yTitle);
     ChartStyle.histogram(chart, "data", axis, axis.densities(data, 0));
     double[] x = axis.points(CURVE_POINTS, column);
-    ChartStyle.line(
-        chart, name, x, densities(x.length, (point, first) -> x[point]), ChartStyle.MODEL);
+    for (int k = 0; k < all.size(); k++) {
+      double[] y = all.get(k).densities(x.length, (point, first) -> x[point]);
+      ChartStyle.line(chart, all.get(k).name, x, y, ChartStyle.colour(k));
+    }
     return chart;
   }
 
-  private XYChart contours(int width, int height) {
+  private static XYChart contours(List<DensityChart> all, Table data, int width, int height) {
     List<Column> columns = data.schema().columns();
     double[] x = Axis.over(data, 0).points(GRID_POINTS, columns.get(0));
     double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
@@ -100,12 +115,19 @@ public record DensityChart(
       series.setMarker(SeriesMarkers.CIRCLE).setMarkerColor(ChartStyle.DATA);
     }
     Table.Cells grid = (point, axis) -> axis == 0 ? x[point / y.length] : y[point % y.length];
-    Contours contours = new Contours(x, y, densities(x.length * y.length, grid));
-    for (int i = 0; i < ENCLOSED.size(); i++) {
-      double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
-      if (line[0].length > 0) {
-        String legend = (i == 0 ? name + ": " : "") + ENCLOSED.get(i) + "%";
-        ChartStyle.line(chart, legend, line[0], line[1], SHADES.get(i));
+    for (int k = 0; k < all.size(); k++) {
+      String name = all.get(k).name;
+      Contours contours = new Contours(x, y, all.get(k).densities(x.length * y.length, grid));
+      for (int i = 0; i < ENCLOSED.size(); i++) {
+        double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
+        if (line[0].length > 0 && all.size() == 1) {
+          String legend = (i == 0 ? name + ": " : "") + ENCLOSED.get(i) + "%";
+          ChartStyle.line(chart, legend, line[0], line[1], SHADES.get(i));
+        } else if (line[0].length > 0) {
+          // Each series needs a name of its own.
+          ChartStyle.line(chart, name + " ".repeat(i), line[0], line[1], ChartStyle.colour(k))
+              .setShowInLegend(i == 0);
+        }
       }
     }
     return chart;

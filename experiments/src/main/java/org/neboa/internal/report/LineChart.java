@@ -18,8 +18,6 @@ import org.knowm.xchart.style.markers.Marker;
 
 /** A small chart of a few named lines. */
 public final class LineChart {
-  private static final List<Color> COLOURS =
-      List.of(ChartStyle.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
 
   /** Shapes tell the lines apart in black and white. */
   private static final List<Marker> MARKERS = List.of(CIRCLE, SQUARE, TRIANGLE_UP, DIAMOND);
@@ -51,7 +49,7 @@ public final class LineChart {
     }
     double[] xs = Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray();
     double[] ys = Arrays.stream(finite).mapToDouble(y::get).toArray();
-    Color colour = COLOURS.get(lines % COLOURS.size());
+    Color colour = ChartStyle.colour(lines);
     Marker marker = xs.length > MOST_MARKED ? NONE : MARKERS.get(lines % MARKERS.size());
     ChartStyle.line(chart, name, xs, ys, colour).setMarker(marker).setMarkerColor(colour);
     if (lines++ == 0) {

@@ -40,7 +40,12 @@ public record ModelIllustrations(
     Schema schema = model.schema();
     boolean isSquare = side() >= LEAST_IMAGE_SIDE && side() * side() == schema.width();
     int[] shown = IntStream.range(0, Math.min(SHOWN_COLUMNS, schema.width())).toArray();
-    if (schema.allAre(Column.Type.BINARY) && (imageWidth.isPresent() || isSquare)) {
+    if (schema.inputs().length > 0) {
+      return new Section(name, List.of(), listings, pictures);
+    }
+    boolean areBits = schema.allAre(Column.Type.BINARY);
+    // Numbers are taken for grey levels only if the data says that its rows are images.
+    if (imageWidth.isPresent() ? areBits || Pixels.canDraw(schema) : areBits && isSquare) {
       pictures.add(sampledImages());
       if (model.model() instanceof LatentFeatures latent) {
         pictures.add(filters(latent.filters(neboa.engine())));
@@ -95,7 +100,7 @@ public record ModelIllustrations(
     Table rows = model.sample(count).alignedTo(model.schema());
     String time = TextTable.duration((System.nanoTime() - start) / 1e9);
     String ending = chains > 0 ? "; each column is one of " + chains + " Gibbs chains." : ".";
-    return grid("Samples", count + " drawn in " + time + ending, rows.toArray(), chains);
+    return grid("Samples", count + " drawn in " + time + ending, Pixels.ofRows(rows), chains);
   }
 
   private Picture filters(Array filters) {

@@ -60,6 +60,9 @@ public final class InfoVerb {
       String use = ", not modelled; in samples " + like.orElse("blank");
       facts.put("column " + name, column.reason() + use);
     }
+    if (!schema.layout().inputs().isEmpty()) {
+      facts.put("inputs", Messages.listed(schema.layout().inputs()));
+    }
     if (!schema.layout().subject().isEmpty()) {
       facts.put("subject", Messages.listed(schema.layout().subject()));
     }

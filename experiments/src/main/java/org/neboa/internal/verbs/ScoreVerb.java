@@ -83,10 +83,14 @@ public final class ScoreVerb implements RowVerb {
     if (density) {
       Scores scores = model.run(scorer -> anomaly ? scorer.scoreAny(rows) : scorer.score(rows));
       results.numbers("log_density", scores::logDensity).kinds(scores::kind);
-      hasInterval = requireNonNullElse(hasInterval, scores.error().high() > 0);
+      if (model.schema().inputs().length > 0) {
+        results.add("conditional", row -> 1, yes -> true);
+      }
+      hasInterval =
+          requireNonNullElse(hasInterval, scores.error().high() > 0 || scores.hasStdErrors());
       if (hasInterval) {
-        results.numbers("low", row -> scores.logDensity(row) + scores.error().low());
-        results.numbers("high", row -> scores.logDensity(row) + scores.error().high());
+        results.numbers("low", row -> scores.interval(row).low());
+        results.numbers("high", row -> scores.interval(row).high());
       }
     }
     if (percentile) {

@@ -28,6 +28,11 @@ public final class ColumnTypes {
   }
 
   /** Every column real, whole numbers and bits included. */
+  /** As bits if every column can be read so, and otherwise as reals. */
+  public static Table asBitsOrReals(Table rows, String family) {
+    return rows.schema().allAre(Column.Type.BINARY) ? rows : asReals(rows, family);
+  }
+
   public static Table asReals(Table rows, String family) {
     String remedy = family + " models numbers: leave the column out, or use deep-nade";
     return as(rows, Column::asReal, WrongColumnType.Needed.NUMBERS, remedy);

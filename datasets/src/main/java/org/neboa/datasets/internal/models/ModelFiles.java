@@ -89,7 +89,7 @@ public final class ModelFiles {
     put(zip, MANIFEST, new Manifest(json, model.provenance(), !heldOut.isEmpty()).encode());
 
     put(zip, "", model.snapshot());
-    if (heldOut.size() > 1) {
+    if (!Set.of("scores").containsAll(heldOut)) {
       put(zip, HELD_OUT_INDEX, String.join("\n", heldOut).getBytes(UTF_8));
     }
     put(zip, HELD_OUT, model.heldOut());

@@ -39,7 +39,8 @@ record SchemaJson(
     @JsonSetter(nulls = SET) @Nullable Double threshold,
     @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> fileColumns,
     @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<UnmodelledJson> unmodelled,
-    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> subject) {
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> subject,
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> inputs) {
 
   record ColumnJson(
       String name,
@@ -143,7 +144,8 @@ record SchemaJson(
     List<ColumnJson> all = schema.columns().stream().map(c -> ColumnJson.of(c, schema)).toList();
     Double threshold = file.threshold().stream().boxed().findAny().orElse(null);
     List<UnmodelledJson> others = file.unmodelled().stream().map(UnmodelledJson::of).toList();
-    return new SchemaJson(schema.named(), all, threshold, file.columns(), others, file.subject());
+    return new SchemaJson(
+        schema.named(), all, threshold, file.columns(), others, file.subject(), file.inputs());
   }
 
   Schema toSchema() {
@@ -158,7 +160,8 @@ record SchemaJson(
     OptionalDouble cut = threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold);
     List<Unmodelled> others = unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList();
     boolean isKept = columns.stream().anyMatch(column -> column.spelling != null);
-    FileLayout layout = new FileLayout(cut, fileColumns, others, subject, spellings, isKept);
+    FileLayout layout =
+        new FileLayout(cut, fileColumns, others, subject, inputs, spellings, isKept);
     return new Schema(modelled, named, layout);
   }
 

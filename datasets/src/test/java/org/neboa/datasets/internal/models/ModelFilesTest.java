@@ -55,6 +55,7 @@ class ModelFilesTest {
                       List.of("id", "b"),
                       List.of(),
                       List.of(),
+                      List.of("b"),
                       Map.of(),
                       false)),
               Named.of("W", Array.vector(0.1, -2, 1e-300, 4).reshape(Shape.of(2, 2)))

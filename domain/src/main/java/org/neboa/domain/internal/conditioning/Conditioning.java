@@ -2,6 +2,7 @@ package org.neboa.domain.internal.conditioning;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.tensor.Engine;
@@ -27,6 +29,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -77,6 +80,11 @@ public record Conditioning(
     if (region.isEmpty()) {
       throw new InputException("no row can meet these conditions");
     }
+    for (int input : model.schema().inputs()) {
+      Refuse.when(
+          Double.isNaN(region.onlyValue(input)),
+          "the model is conditional on " + quoted(input) + ", so a condition must give its value");
+    }
     List<RegionSampler> ways =
         samplers.isEmpty() ? List.of(new ChainRuleSampler(region)) : samplers;
     return new ConditionalDistribution(this, ways, region, seed);
@@ -88,6 +96,9 @@ public record Conditioning(
 
   /** Whether {@link #conditionals} takes these rows' blanks. */
   public boolean canPredict(Table given, int column) {
+    if (isInput(column)) {
+      return false;
+    }
     if (model instanceof Conditioner) {
       return true;
     }
@@ -98,6 +109,9 @@ public record Conditioning(
 
   /** As {@link Conditioner#conditionals}, for any model that can score or fill the rows. */
   public List<CellDistribution> conditionals(Table given, int column, long seed) {
+    Refuse.when(
+        isInput(column),
+        quoted(column) + " is an input of the model, which has no distribution of it");
     if (model instanceof Conditioner conditioner) {
       return conditioner.conditionals(given, column, seed, engine);
     }
@@ -134,9 +148,18 @@ public record Conditioning(
   }
 
   /** A normalising constant cancels in a ratio of scores, unless each class has its own. */
-  private Kind kindOfRatio(Kind ofScores) {
-    boolean cancels = ofScores == Kind.ESTIMATE && !(model instanceof Classifier);
+  private Kind kindOfRatio(Scores scores, Kind ofScores) {
+    boolean cancels =
+        ofScores == Kind.ESTIMATE && !scores.hasStdErrors() && !(model instanceof Classifier);
     return ofScores == Kind.EXACT || cancels ? Kind.EXACT : Kind.APPROXIMATE;
+  }
+
+  private boolean isInput(int column) {
+    return Ints.contains(model.schema().inputs(), column);
+  }
+
+  private String quoted(int column) {
+    return Messages.quoted(model.schema().columns().get(column).name());
   }
 
   private int states(int column) {
@@ -166,7 +189,9 @@ public record Conditioning(
       if (LogSpace.sum(own) == Double.NEGATIVE_INFINITY) {
         throw impossible(rows, part[i], column);
       }
-      all.add(WeightedValues.ofStates(Particles.shares(own), kindOfRatio(scores.kind(i * states))));
+      all.add(
+          WeightedValues.ofStates(
+              Particles.shares(own), kindOfRatio(scores, scores.kind(i * states))));
     }
     return all;
   }
@@ -217,7 +242,7 @@ public record Conditioning(
         Scores marginal = model.score(known, engine);
         double[] logs =
             Arrays.stream(Particles.shares(marginal.logDensities())).map(Math::log).toArray();
-        this.start = new Particles(known, logs, kindOfRatio(marginal.kind()), false);
+        this.start = new Particles(known, logs, kindOfRatio(marginal, marginal.kind()), false);
       } else {
         // Fills without weights cannot tell which of several reals is the likelier.
         Table rows = fillsDirectly ? known(given, false) : known;

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Imputer;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
@@ -86,9 +87,18 @@ public final class FitUncertainty {
   /** Some of the rows to fill, and then drawn ones. */
   private final Table cases;
 
+  /** A conditional model draws for the inputs of the rows to fill. */
+  private static Table drawn(Imputer model, Table rows, Engine engine) {
+    if (model.schema().inputs().length == 0) {
+      return model.sample(DRAWN, 0, engine);
+    }
+    Table some = rows.selectRows(Vectors.ints(DRAWN, r -> (int) ((long) r * rows.rows() / DRAWN)));
+    return model.sampleFor(Inputs.alone(some, model.schema()), 0, engine);
+  }
+
   /** For some rows to fill, given how many known cells of each column the model was fitted to. */
   public FitUncertainty(Imputer model, Table rows, IntToDoubleFunction fitted, Engine engine) {
-    this.cases = rows.spread(MOST_GIVEN).followedBy(model.sample(DRAWN, 0, engine));
+    this.cases = rows.spread(MOST_GIVEN).followedBy(drawn(model, rows, engine));
     this.statistics = IntStream.range(0, rows.width()).boxed().flatMap(this::statisticsOf).toList();
     int[] open = Vectors.where(rows.width(), i -> rows.known(i).count() < rows.rows());
     for (int[] group : RowGroups.by(open.length, k -> k % GROUPS)) {

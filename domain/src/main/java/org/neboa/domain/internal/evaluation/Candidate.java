@@ -10,6 +10,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.internal.privacy.Subjects;
 
 /** A family with its settings. */
@@ -53,6 +54,7 @@ public record Candidate(Family family, Settings settings) {
   public Table read(Table rows) {
     TrainingRows.requireFewLabels(
         rows, family.mostLabels(), name() + "; table pools the rare ones");
+    Inputs.requireTaken(family, rows.schema());
     return family.reads(rows, settings);
   }
 

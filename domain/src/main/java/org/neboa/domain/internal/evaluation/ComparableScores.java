@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.evaluation;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -32,7 +33,7 @@ public final class ComparableScores {
         }
       }
     }
-    return new Scores(shifted, scores::kind, scores.error());
+    return new Scores(shifted, scores::kind, scores.error()).withStdErrors(scores::stdError);
   }
 
   /** A constant column is given a thousandth of its value, so that its scores stay finite. */
@@ -49,7 +50,11 @@ public final class ComparableScores {
     Kind kind = models.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
     IntToDoubleFunction mean =
         row -> Vectors.sum(models.size(), k -> models.get(k).logDensity(row)) / models.size();
-    return new Scores(Vectors.of(models.get(0).rows(), mean), row -> kind, widestError(models));
+    return new Scores(Vectors.of(models.get(0).rows(), mean), row -> kind, widestError(models))
+        .withStdErrors(
+            row ->
+                Math.sqrt(Vectors.sum(models.size(), k -> Math.pow(models.get(k).stdError(row), 2)))
+                    / models.size());
   }
 
   /** For each k, the mean log-density under the even mixture of the first k models. */
@@ -84,7 +89,13 @@ public final class ComparableScores {
     List<Kind> kinds = new ArrayList<>();
     parts.forEach(part -> kinds.addAll(Vectors.list(part.rows(), part::kind)));
     DoubleStream logs = parts.stream().map(Scores::logDensities).flatMapToDouble(Arrays::stream);
-    return new Scores(logs.toArray(), kinds::get, widestError(parts));
+    double[] errors =
+        Doubles.concat(
+            parts.stream()
+                .map(part -> Vectors.of(part.rows(), part::stdError))
+                .toArray(double[][]::new));
+    return new Scores(logs.toArray(), kinds::get, widestError(parts))
+        .withStdErrors(row -> errors[row]);
   }
 
   private static Interval widestError(List<Scores> all) {

@@ -29,6 +29,7 @@ import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * A fit that goes on from an earlier model. That model's weights are the start, and rows drawn from
@@ -64,7 +65,20 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
       throw new InputException(
           "a fit cannot go on from a mixture of models; compare on the old and new rows together");
     }
+    Refuse.when(
+        old.schema().inputs().length > 0,
+        "a fit cannot go on from a conditional model; fit it to the old and new rows together");
     return ofOneClass().family();
+  }
+
+  /** With the old model as one of another family, if that family can start from it. */
+  public Continuation as(Family family, Settings asked) {
+    return family.name().equals(family())
+        ? this
+        : family
+            .startFrom(old.snapshot(), asked)
+            .map(start -> new Continuation(family.restore(start), oldRows, sampler))
+            .orElse(this);
   }
 
   public Optional<String> label() {

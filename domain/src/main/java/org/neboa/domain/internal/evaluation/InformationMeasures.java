@@ -59,7 +59,10 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
     IntToDoubleFunction ofRow = r -> term.applyAsDouble(own.logDensity(r), other.logDensity(r));
     double[] terms = Arrays.stream(possible).mapToDouble(ofRow).toArray();
     List<Kind> kinds = List.of(own.kind(), other.kind());
-    boolean hasInterval = List.of(Kind.EXACT, Kind.ESTIMATE).containsAll(kinds);
+    boolean hasInterval =
+        List.of(Kind.EXACT, Kind.ESTIMATE).containsAll(kinds)
+            && !own.hasStdErrors()
+            && !other.hasStdErrors();
     if (Arrays.stream(terms).anyMatch(Double::isInfinite)) {
       return Figure.of(Double.POSITIVE_INFINITY, hasInterval ? Kind.EXACT : Kind.APPROXIMATE);
     }

@@ -57,7 +57,8 @@ public record RowScorer(
     Completions each = completions(rows, this::canScore);
     Scores scores = scoreKnown(each.table());
     IntFunction<Kind> kind = row -> charges(rows, row) > 0 ? Kind.APPROXIMATE : scores.kind(row);
-    return new Scores(charged(each.logSums(scores), rows), kind, scores.error());
+    return new Scores(charged(each.logSums(scores), rows), kind, scores.error())
+        .withStdErrors(scores::stdError);
   }
 
   /** The same, except that a row with blanks has probability 0 if the model cannot score those. */
@@ -72,7 +73,8 @@ public record RowScorer(
     int[] at = Vectors.ints(rows.rows(), row -> Arrays.binarySearch(valid, row));
     double[] all =
         Vectors.of(at.length, r -> at[r] < 0 ? Double.NEGATIVE_INFINITY : some.logDensity(at[r]));
-    return new Scores(all, r -> at[r] < 0 ? Kind.EXACT : some.kind(at[r]), some.error());
+    return new Scores(all, r -> at[r] < 0 ? Kind.EXACT : some.kind(at[r]), some.error())
+        .withStdErrors(r -> at[r] < 0 ? 0 : some.stdError(at[r]));
   }
 
   /** Log-densities with the blanks filled by best guesses, so that each covers all the columns. */

@@ -106,14 +106,18 @@ public record Standing(
   }
 
   private double proven() {
-    return isSure() ? evaluation.meanLogDensity() : lowerBound.orElse(Double.NEGATIVE_INFINITY);
+    return isSure() ? lowEnd() : lowerBound.orElse(Double.NEGATIVE_INFINITY);
   }
 
+  /** The rows' own errors are independent and average out. One that they share does not. */
   private boolean isSure() {
+    boolean sharesError = bySeed.stream().anyMatch(scores -> scores.error().high() > 0);
     return switch (evaluation.kind()) {
-      case EXACT, LOWER_BOUND -> true;
+      case EXACT -> true;
+      case LOWER_BOUND -> !sharesError;
+      case ESTIMATE -> !sharesError && bySeed.stream().anyMatch(Scores::hasStdErrors);
       case APPROXIMATE -> blanks && evaluation.interval().isEmpty();
-      case ESTIMATE, UPPER_BOUND -> false;
+      case UPPER_BOUND -> false;
     };
   }
 

@@ -49,10 +49,12 @@ record SampledNeighbours(Array scales, Array points, float[][] columns) {
     return new SampledNeighbours(scales, points, columns);
   }
 
-  /** None for a table of labels or bits, or a very wide one. */
+  /** None for a table of labels or bits, a very wide one, or a conditional model. */
   static SampledNeighbours of(Model model, PublishableValues train, long seed, Engine engine) {
     int D = model.schema().width();
-    if (D > MOST_COLUMNS || model.schema().columns().stream().allMatch(Column::hasStates)) {
+    if (D > MOST_COLUMNS
+        || model.schema().inputs().length > 0
+        || model.schema().columns().stream().allMatch(Column::hasStates)) {
       return NONE;
     }
     double[] scales = new double[2 * D];

@@ -22,6 +22,7 @@ import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.CellException;
+import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.math.Vectors;
 
 /** Work on a table whose rows fall into groups, such as classes or the members of an ensemble. */
@@ -157,5 +158,19 @@ public final class RowGroups {
       members.computeIfAbsent(key.apply(row), first -> new ArrayList<>(1)).add(row);
     }
     return members.values().stream().map(Ints::toArray).toList();
+  }
+
+  /** Each row's result of slow work, which is done once for all its copies, and side by side. */
+  public static <T> List<T> onceForCopies(Table rows, Engine engine, Function<Table, T> work) {
+    List<int[]> copies = by(rows.rows(), r -> Doubles.asList(rows.row(r)));
+    List<T> found =
+        engine
+            .backend()
+            .sideBySide(copies.size(), k -> work.apply(rows.selectRows(copies.get(k)[0])))
+            .toList();
+    int[] groups = new int[rows.rows()];
+    IntStream.range(0, copies.size())
+        .forEach(k -> Arrays.stream(copies.get(k)).forEach(r -> groups[r] = k));
+    return Arrays.stream(groups).mapToObj(found::get).toList();
   }
 }

@@ -4,9 +4,12 @@ import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Checkpoints;
+import org.neboa.api.Epoch;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
@@ -20,7 +23,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 
 /** Expectation-maximisation: several starts, each run until it converges, and the best kept. */
-public record EmLoop(Settings settings, FitContext context) {
+public record EmLoop(Settings settings, FitContext context, Function<Named<Array>, Model> toModel) {
   public static final Setting<Integer> RESTARTS =
       Setting.integer("restarts", 1, 10_000, "independent starts, of which the best is kept");
   public static final Setting<Integer> EPOCHS =
@@ -136,6 +139,14 @@ public record EmLoop(Settings settings, FitContext context) {
       Named<Array> state =
           parameters.prefixed("parameters/").with("losses", Array.vector(Doubles.toArray(losses)));
       checkpoints.save(state.with("gain", Array.vector(gain)));
+      context
+          .progress()
+          .epoch(
+              new Epoch(
+                  done,
+                  -logLikelihood,
+                  OptionalDouble.empty(),
+                  () -> Optional.of(toModel.apply(next.parameters()))));
       task.advance(1);
       String loss = String.format(Locale.ROOT, "loss %.3f", -logLikelihood);
       task.milestone("start " + restart + ", iteration " + done + ": " + loss);

@@ -21,6 +21,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.frameworks.autoregressive.Causality;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -59,22 +60,27 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     /** An approximation, or a bound, that is off by more than this factor is of no use. */
     static final double LOOSEST_FACTOR = 2;
 
+    /** About the sum of the rows' probabilities, in which their own errors partly cancel. */
     public static Claim of(Scores scores, double tolerance) {
-      return new Claim(scores.kind(), scores.error(), tolerance);
+      double[] shares = Particles.shares(scores.logDensities());
+      double variance =
+          Vectors.sum(shares.length, r -> Math.pow(shares[r] * scores.stdError(r), 2));
+      Interval error = Interval.around(0, Math.sqrt(variance)).plus(scores.error());
+      return new Claim(scores.kind(), error, tolerance);
     }
 
     /** Whether the scored probability may be this many times the true one. */
     public boolean allows(double ratio) {
       double least =
           switch (kind) {
-            case EXACT, UPPER_BOUND -> 1;
-            case ESTIMATE -> Math.exp(-error.high());
+            case EXACT -> 1;
+            case ESTIMATE, UPPER_BOUND -> Math.exp(-error.high());
             case APPROXIMATE, LOWER_BOUND -> 1 / LOOSEST_FACTOR;
           };
       double most =
           switch (kind) {
-            case EXACT, LOWER_BOUND -> 1;
-            case ESTIMATE -> Math.exp(-error.low());
+            case EXACT -> 1;
+            case ESTIMATE, LOWER_BOUND -> Math.exp(-error.low());
             case APPROXIMATE, UPPER_BOUND -> LOOSEST_FACTOR;
           };
       return ratio >= least - tolerance && ratio <= most + tolerance;

@@ -133,9 +133,12 @@ final class TypeInference {
     }
     List<String> all = modelled.size() == rows.names().width() ? List.of() : rows.names().names();
     List<String> keys = subject.stream().map(TextColumn::name).toList();
-    FileLayout layout = new FileLayout(threshold, all, unmodelled, keys, spellings, false);
-    return new Schema(
-        modelled.stream().map(ParsedColumn::column).toList(), rows.names().named(), layout);
+    FileLayout layout =
+        new FileLayout(threshold, all, unmodelled, keys, List.of(), spellings, false);
+    Schema schema =
+        new Schema(
+            modelled.stream().map(ParsedColumn::column).toList(), rows.names().named(), layout);
+    return parsers.format.inputs().isEmpty() ? schema : schema.withInputs(parsers.format.inputs());
   }
 
   private static InputException together(List<InputException> faults) {

@@ -3,6 +3,7 @@ package org.neboa.domain.internal.families.bayesnet;
 import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -147,9 +148,11 @@ public final class BayesNet extends BaseFamily
     Schema shown = parts.sample().schema();
     Table whole = NetworkModel.withHidden(parts.sample(), variables(settings, shown));
     Found found = structure(settings, Tables.bounded(whole), context);
-    Named<Array> tables = new TableFit(settings, shown, found.parents()).run(parts, context);
+    Function<Named<Array>, Model> model =
+        tables -> restore(new Snapshot(name(), settings, shown, tables.with(found.arrays())));
+    Named<Array> tables = new TableFit(settings, shown, found.parents()).run(parts, context, model);
     found.report(context.progress());
-    return restore(new Snapshot(name(), settings, shown, tables.with(found.arrays())));
+    return model.apply(tables);
   }
 
   private Found structure(Settings settings, Table rows, FitContext context) {

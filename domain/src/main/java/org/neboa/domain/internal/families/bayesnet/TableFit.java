@@ -9,10 +9,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.FitContext;
+import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -62,7 +64,8 @@ final class TableFit {
   }
 
   /** The parts answer with their {@link TableCounts}. */
-  Named<Array> run(FitsBySums.Parts parts, FitContext context) {
+  Named<Array> run(
+      FitsBySums.Parts parts, FitContext context, Function<Named<Array>, Model> toModel) {
     double smoothing = settings.get(BayesNet.SMOOTHING);
     Named<Array> counted = parts.total().apply(tables(new double[starts[scopes.size()]], 1));
     double[] known = counted.get("counts").toDoubles();
@@ -81,14 +84,14 @@ final class TableFit {
       Optional<Named<Array>> earlier = context.start().map(Snapshot::arrays);
       boolean goesOn = smoothing > 0 && earlier.filter(TableFit::hasNoZeros).isPresent();
       Named<Array> start = goesOn ? earlier.get() : tables(known, Math.max(1, smoothing));
-      return new EmLoop(settings, context).converge(start, iterate);
+      return new EmLoop(settings, context, toModel).converge(start, iterate);
     }
     Optional<Table> validation =
         context.validation().map(own -> NetworkModel.withHidden(own.alignedTo(shown), variables));
     UnaryOperator<Named<Array>> judge =
         validation.isPresent() ? new TableCounts(validation.get(), settings) : parts.total();
     double judged = validation.isPresent() ? validation.get().rows() : (double) parts.rows();
-    return new EmLoop(settings.suggest(EmLoop.RESTARTS, RESTARTS_IF_HIDDEN), context)
+    return new EmLoop(settings.suggest(EmLoop.RESTARTS, RESTARTS_IF_HIDDEN), context, toModel)
         .best(
             randomness -> randomStart(known, randomness),
             iterate,

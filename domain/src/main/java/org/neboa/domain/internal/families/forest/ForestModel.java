@@ -55,11 +55,6 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
   }
 
   @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return sampler(engine).sample(count, seed);
-  }
-
-  @Override
   public Conditioning conditioning(Engine engine) {
     return Conditioning.bySamplers(
         this, List.of(new TableRegions(sampler(engine), TableRegions.Order.OWN)), engine);
@@ -90,14 +85,14 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
                     engine,
                     (row, drawn) -> drawn.rows()[new CategoricalSampler(drawn.shares()).pick(u[r])])
                 .get(0));
-    return TableRows.withFills(aligned, fills);
+    return rows.withFills(aligned, fills);
   }
 
   @Override
   public Table guess(Table given, long seed, Engine engine) {
     Table aligned = rows.aligned(given);
     TableCodec codec = rows.codec;
-    return TableRows.withFills(
+    return rows.withFills(
         aligned,
         weighted(
                 rows.toFill(aligned),
@@ -156,7 +151,8 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
     return new Scorer(rows.codec, forests, engine);
   }
 
-  private TableSampler sampler(Engine engine) {
+  @Override
+  public TableSampler sampler(Engine engine) {
     return new TableSampler(rows.codec, List.of(chain()), engine);
   }
 }

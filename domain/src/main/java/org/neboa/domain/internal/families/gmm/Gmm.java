@@ -105,8 +105,8 @@ public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks
     Moments moments = Moments.of(parts.sample().alignedTo(first.schema()), parts.total());
     EmLoop.Iterate iterate =
         ExpectationMaximisation.iteration(settings, moments, parts.rows(), parts.total());
-    return restore(
-        first.withArrays(new EmLoop(settings, context).converge(first.arrays(), iterate)));
+    Function<Named<Array>, Model> model = arrays -> restore(first.withArrays(arrays));
+    return model.apply(new EmLoop(settings, context, model).converge(first.arrays(), iterate));
   }
 
   @Override
@@ -158,7 +158,7 @@ public final class Gmm extends BaseFamily implements FitsBySums, Takes.AnyBlanks
           own -> judged.meanLogDensity(model.apply(own), context.engine());
       Settings starts = components == 1 ? given.with(EmLoop.RESTARTS.name(), 1) : given;
       KMeansStart start = new KMeansStart(train, scales, components, form);
-      return model.apply(new EmLoop(starts, context).best(start::from, iterate, score));
+      return model.apply(new EmLoop(starts, context, model).best(start::from, iterate, score));
     }
   }
 

@@ -17,6 +17,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.Takes;
+import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
@@ -98,7 +99,7 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
 
   /** A hidden Chow-Liu tree's answers: exact for any blanks, and in at most two passes. */
   static final class LatentTreeModel extends TrainedModel
-      implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures {
+      implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures, Directed {
     /** A number for a cell, from the probabilities of its states. */
     private interface Choice {
       double of(double[] probabilities, double cell, double uniform);
@@ -125,6 +126,11 @@ public final class LatentTree extends TrainedFamily implements Takes.States, Tak
     @Override
     public Objective objective() {
       return network;
+    }
+
+    @Override
+    public List<Arc> arcs() {
+      return network.tree.arcs(schema().names());
     }
 
     @Override

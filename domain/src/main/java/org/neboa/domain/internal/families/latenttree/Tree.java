@@ -6,7 +6,10 @@ import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.IntFunction;
 import org.neboa.api.Snapshot;
+import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -71,6 +74,25 @@ final class Tree {
       Refuse.when(isWrong, "the array 'parents' must give a tree in breadth-first order");
     }
     return new Tree(Ordering.saved(snapshot), parents);
+  }
+
+  /**
+   * Between the hidden variables, of which a column's is {@code z(NAME)}, and from each to its
+   * column.
+   */
+  List<Directed.Arc> arcs(List<String> names) {
+    IntFunction<String> hidden = node -> "z(" + names.get(order[node]) + ")";
+    List<Directed.Arc> arcs = new ArrayList<>();
+    for (int node = 0; node < order.length; node++) {
+      if (node > 0) {
+        arcs.add(
+            new Directed.Arc(
+                hidden.apply(parents[node]), hidden.apply(node), OptionalDouble.empty()));
+      }
+      arcs.add(
+          new Directed.Arc(hidden.apply(node), names.get(order[node]), OptionalDouble.empty()));
+    }
+    return arcs;
   }
 
   Named<Array> toArrays() {

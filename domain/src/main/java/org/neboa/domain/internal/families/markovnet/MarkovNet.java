@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -12,11 +13,14 @@ import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Inputs;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.Takes;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
@@ -80,6 +84,11 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
   }
 
   @Override
+  public boolean takesInputs() {
+    return true;
+  }
+
+  @Override
   protected List<Setting<?>> ownSettings() {
     List<Setting<?>> own = List.of(STRUCTURE, METHOD);
     return joined(own, Contrast.SETTINGS, NetworkModel.SETTINGS, NetworkChains.ANNEALING);
@@ -122,15 +131,19 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     FitContext started = weights.map(context::withStart).orElse(context);
     Snapshot uncoupled =
         new Snapshot(name(), settings, rows.schema(), NetworkModel.arrays(pairwise.uncoupled()));
-    Named<Array> learned = train(uncoupled, new Split(rows, valid), started).arrays();
-    Snapshot snapshot = uncoupled.withArrays(NetworkModel.arrays(pairwise.network(learned)));
+    UnaryOperator<Snapshot> asNetwork =
+        learned -> uncoupled.withArrays(NetworkModel.arrays(pairwise.network(learned.arrays())));
+    Snapshot snapshot = train(uncoupled, new Split(rows, valid), started, asNetwork);
+    if (rows.schema().inputs().length > 0) {
+      return restore(snapshot);
+    }
     Figure logZ = model(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
     return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
   }
 
   /** Convex, so a few large batches do. The penalty is a standard normal prior on each weight. */
   private static Settings withAutomaticSettings(Settings settings, Table rows) {
-    boolean isSmall = InformationMeasures.everyRow(rows.schema()).isPresent();
+    boolean isSmall = Exact.outputs(rows.schema()).isPresent();
     Method method = isSmall ? Method.EXACT : Method.PSEUDO_LIKELIHOOD;
     Settings chosen = settings.suggest(METHOD, method).suggest(TrainingSettings.BATCH, 500);
     int perEpoch = (rows.rows() - 1) / chosen.get(TrainingSettings.BATCH) + 1;
@@ -149,7 +162,12 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     return switch (snapshot.settings().get(METHOD)) {
       case EXACT -> new Exact(pairwise);
       case PSEUDO_LIKELIHOOD -> pairwise;
-      case SML -> new Sampled(pairwise, snapshot.settings());
+      case SML -> {
+        Refuse.when(
+            snapshot.schema().inputs().length > 0,
+            "the method sml takes no inputs; choose another");
+        yield new Sampled(pairwise, snapshot.settings());
+      }
     };
   }
 
@@ -157,7 +175,10 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     int D = rows.width();
     int side = (int) Math.round(Math.sqrt(D));
     String structure = settings.get(STRUCTURE);
-    Stream<int[]> pairs = allPairs(D);
+    int[] inputs = rows.schema().inputs();
+    // A coupling of two inputs would cancel.
+    Stream<int[]> pairs =
+        allPairs(D).filter(p -> !Ints.contains(inputs, p[0]) || !Ints.contains(inputs, p[1]));
     boolean isRagged = structure.equals("grid") && side * side != D;
     Refuse.when(isRagged, D + " columns do not make a square grid; list the edges");
     return switch (structure) {
@@ -216,23 +237,50 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     return kept;
   }
 
-  /** The likelihood, normalised over all the possible rows. */
+  /** The likelihood, normalised over all the possible outputs. */
   private static final class Exact extends Pairwise {
+    /** Given inputs, each row has a sum of its own, so fewer outputs can be afforded. */
+    private static final int MOST_WITH_INPUTS = 1024;
+
     private final Table all;
 
     Exact(Pairwise pairwise) {
       super(pairwise.schema, pairwise.edges);
       String limit =
           "the exact gradient sums over at most %s possible rows; choose another method"
-              .formatted(InformationMeasures.MOST_ENUMERATED);
-      this.all = InformationMeasures.everyRow(schema).orElseThrow(() -> new InputException(limit));
+              .formatted(
+                  schema.inputs().length > 0
+                      ? MOST_WITH_INPUTS
+                      : InformationMeasures.MOST_ENUMERATED);
+      this.all = outputs(schema).orElseThrow(() -> new InputException(limit));
+    }
+
+    /** Every row of outputs, with the inputs blank. */
+    static Optional<Table> outputs(Schema schema) {
+      int[] outputs = Inputs.outputs(schema);
+      return InformationMeasures.everyRow(Table.blank(schema, 0).selectColumns(outputs).schema())
+          .filter(own -> outputs.length == schema.width() || own.rows() <= MOST_WITH_INPUTS)
+          .map(
+              own ->
+                  Tables.map(
+                      own,
+                      schema,
+                      (r, i) ->
+                          Ints.contains(outputs, i)
+                              ? own.get(r, Ints.indexOf(outputs, i))
+                              : Double.NaN));
     }
 
     @Override
     public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
       Named<Tensor> p = coupled(learned);
       Tensor states = Tensor.constant(encode(all, Vectors.range(all.rows()), x.type()));
-      return logMasses(p, x).minus(logMasses(p, states).logSumExp(0)).negate();
+      if (schema.inputs().length == 0) {
+        return logMasses(p, x).minus(logMasses(p, states).logSumExp(0)).negate();
+      }
+      Tensor given = x.times(states.max(0).complement());
+      Tensor each = given.matmul(p.get("J")).matmul(states, false, true).plus(logMasses(p, states));
+      return each.logSumExp(1).plus(logMasses(p, given)).minus(logMasses(p, x));
     }
   }
 

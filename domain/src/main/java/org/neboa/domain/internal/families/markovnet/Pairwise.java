@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -88,7 +89,10 @@ class Pairwise implements Objective {
     double[] x = new double[Shape.of(indices.length, S).size()];
     for (int r = 0; r < indices.length; r++) {
       for (int i = 0; i < schema.width(); i++) {
-        x[r * S + first[i] + (int) rows.get(indices[r], i)] = 1;
+        double state = rows.get(indices[r], i);
+        if (!Double.isNaN(state)) {
+          x[r * S + first[i] + (int) state] = 1;
+        }
       }
     }
     return Array.of(Shape.of(indices.length, S), x).cast(type);
@@ -109,14 +113,17 @@ class Pairwise implements Objective {
   }
 
   /**
-   * Minus {@code sum_i log P(x_i | the rest)}. Each column's normaliser is taken relative to the
-   * logit of the row's own state, so that it cannot underflow to 0.
+   * Minus {@code sum_i log P(x_i | the rest)}, over the columns that are no inputs. Each column's
+   * normaliser is taken relative to the logit of the row's own state, so that it cannot underflow
+   * to 0.
    */
   @Override
   public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
     Named<Tensor> p = coupled(learned);
-    MatrixEntries owns = (state, i) -> first[i] <= state && state < first[i + 1] ? 1 : 0;
-    Tensor ofColumn = Tensor.constant(Vectors.matrix(S, schema.width(), owns).cast(x.type()));
+    int[] outputs = Inputs.outputs(schema);
+    MatrixEntries owns =
+        (state, k) -> first[outputs[k]] <= state && state < first[outputs[k] + 1] ? 1 : 0;
+    Tensor ofColumn = Tensor.constant(Vectors.matrix(S, outputs.length, owns).cast(x.type()));
     Tensor logits = x.matmul(p.get("J")).plus(p.get("b"));
     Tensor own = logits.times(x).matmul(ofColumn).matmul(ofColumn, false, true);
     return logits.minus(own).clamp(-60, 60).exp().matmul(ofColumn).log().sum(1);

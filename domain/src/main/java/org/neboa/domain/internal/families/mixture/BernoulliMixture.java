@@ -92,8 +92,8 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums, Ta
   public Model fitBySums(Settings settings, Parts parts, FitContext context) {
     Snapshot first = estimator(settings).fit(parts.sample(), context).snapshot();
     EmLoop.Iterate iterate = old -> maximise(parts.total().apply(old), parts.rows(), settings);
-    return restore(
-        first.withArrays(new EmLoop(settings, context).converge(first.arrays(), iterate)));
+    Function<Named<Array>, Model> model = arrays -> restore(first.withArrays(arrays));
+    return model.apply(new EmLoop(settings, context, model).converge(first.arrays(), iterate));
   }
 
   @Override
@@ -125,7 +125,7 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums, Ta
     try (ExpectedCounts counts = counts(train, K, settings, context.engine())) {
       EmLoop.Iterate iterate = old -> maximise(counts.under(old), train.rows(), settings);
       return model.apply(
-          new EmLoop(settings, context).best(own -> start(train, K, own), iterate, score));
+          new EmLoop(settings, context, model).best(own -> start(train, K, own), iterate, score));
     }
   }
 

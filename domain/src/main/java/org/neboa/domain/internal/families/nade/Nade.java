@@ -5,9 +5,15 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.neboa.api.Column;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
 import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
@@ -90,6 +96,22 @@ public final class Nade extends AutoregressiveFamily {
     LogitTerm nade = new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED), dropout);
     LogitTerm linked = settings.get(DIRECT) ? nade.plus(DirectLinks.AROUND) : nade;
     return settings.get(WINDOW) > 0 ? linked.plus(window(settings)) : linked;
+  }
+
+  /**
+   * One pass of an RBM's mean field, given the earlier bits, is the NADE with the RBM's weights as
+   * both W and V (Larochelle and Murray 2011).
+   */
+  @Override
+  public Optional<Snapshot> startFrom(Snapshot other, Settings asked) {
+    if (!other.family().equals("rbm") || !other.schema().allAre(Column.Type.BINARY)) {
+      return Optional.empty();
+    }
+    Named<Array> arrays =
+        other.arrays().only(Set.of("W", "b", "c")::contains).with("V", other.arrays().get("W"));
+    Settings settings =
+        Settings.of(HIDDEN.name(), other.length("c")).with(TIED.name(), asked.get(TIED));
+    return Optional.of(new Snapshot(name(), settings, other.schema(), arrays));
   }
 
   private static Window window(Settings settings) {

@@ -58,6 +58,10 @@ public final class Rbm extends EnergyFamily {
   private static final Setting<Integer> HIDDEN =
       Setting.integer("hidden", 1, 100_000, "hidden units");
 
+  private static final Setting<Boolean> CENTRED =
+      Setting.flag("centred", "train with each unit measured from its mean, which speeds learning")
+          .byDefault(true);
+
   /** About how often a trained hidden unit is on. */
   private static final double HIDDEN_CENTRE = 0.2;
 
@@ -73,7 +77,7 @@ public final class Rbm extends EnergyFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, VISIBLE, NOISE);
+    return List.of(HIDDEN, VISIBLE, NOISE, CENTRED);
   }
 
   @Override
@@ -115,7 +119,10 @@ public final class Rbm extends EnergyFamily {
    * that only repeats the biases'.
    */
   @Override
-  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    if (!settings.get(CENTRED)) {
+      return UnaryOperator.identity();
+    }
     boolean areBits = train.schema().allAre(Column.Type.BINARY);
     double[] means = areBits ? Bernoulli.baseRates(train) : new double[train.width()];
     Centring centring = new Centring(Array.vector(means));

@@ -106,8 +106,8 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
   }
 
   @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return new TableSampler(rows.codec, chains, engine).sample(count, seed);
+  public TableSampler sampler(Engine engine) {
+    return new TableSampler(rows.codec, chains, engine);
   }
 
   @Override
@@ -115,7 +115,7 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
     return Conditioning.bySamplers(
         this,
         List.of(
-            new TableRegions(new TableSampler(rows.codec, chains, engine), TableRegions.Order.OWN),
+            new TableRegions(sampler(engine), TableRegions.Order.OWN),
             new TableRegions(freeSampler(engine), TableRegions.Order.CONDITIONS_FIRST)),
         engine);
   }
@@ -133,7 +133,7 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
   @Override
   public Table draw(Table given, long seed, Engine engine) {
     Table aligned = rows.aligned(given);
-    return TableRows.withFills(aligned, freeSampler(engine).impute(rows.toFill(aligned), seed));
+    return rows.withFills(aligned, freeSampler(engine).impute(rows.toFill(aligned), seed));
   }
 
   @Override
@@ -143,7 +143,7 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
         new CellPredictor(rows.codec, freeSampler(engine), trees, TableSampler.DRAWS_FOR_GUESS);
     List<double[]> fills =
         RowBatches.results(rows.toFill(aligned), engine, some -> cells.guesses(some, seed));
-    return TableRows.withFills(aligned, fills.toArray(double[][]::new));
+    return rows.withFills(aligned, fills.toArray(double[][]::new));
   }
 
   CellPredictor cells(Engine engine) {

@@ -83,7 +83,7 @@ record TableTrees(Blend blend, Map<Integer, Lazy<PredictionTrees>> predictions) 
     double[][] hidden = RowBatches.copies(known);
     Arrays.stream(hidden).forEach(row -> row[index] = Double.NaN);
     int[] free = Vectors.where(known.length, r -> cells.isFree(index, hidden[r]));
-    if (free.length < Math.max(LEAST_TRIED, known.length / 10)) {
+    if (codec.isInput(index) || free.length < Math.max(LEAST_TRIED, known.length / 10)) {
       return Optional.empty();
     }
     List<WeightedValues> network = cells.byNetwork(cells.observing(hidden), hidden, free, index, 0);

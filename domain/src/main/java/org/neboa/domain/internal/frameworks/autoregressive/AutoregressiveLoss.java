@@ -16,8 +16,8 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.rows.RowStep;
 
-/** The negative log-likelihood, with every position computed at once. */
-public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
+/** The negative log-likelihood of the positions after the inputs, all computed at once. */
+public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network, int inputs)
     implements Objective {
   @Override
   public Array encode(Table rows, int[] indices, DType type) {
@@ -26,13 +26,17 @@ public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
 
   @Override
   public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
-    return network.logMasses(p, rows, Optional.empty()).sum(1).negate();
+    return ofOutputs(network.logMasses(p, rows, Optional.empty()));
   }
 
   @Override
   public Loss trainingLoss(Named<Tensor> p, Batch batch) {
     Tensor logMasses = network.logMasses(p, batch.rows(), Optional.of(batch));
-    return new Loss(logMasses.sum(1).negate(), Named.none());
+    return new Loss(ofOutputs(logMasses), Named.none());
+  }
+
+  private Tensor ofOutputs(Tensor logMasses) {
+    return logMasses.slice(1, inputs, logMasses.extent(1)).sum(1).negate();
   }
 
   @Override

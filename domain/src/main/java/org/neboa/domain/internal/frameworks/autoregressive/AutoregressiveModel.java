@@ -16,10 +16,13 @@ import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
@@ -49,18 +52,24 @@ public class AutoregressiveModel extends TrainedModel
   private final int[] order;
   private final RowStep logMasses;
 
+  /** So many of the first positions are given, and not modelled. */
+  private final int inputs;
+
+  private final RowStep givenInputs = RowStep.of(this::givenInputs);
+
   /** The order is kept beside the network's constants. */
   public AutoregressiveModel(
       Snapshot saved, CellNetwork.FixedOrder network, List<Parameter> parameters) {
     super(saved, parameters, network.constants().with(Ordering.toArrays(Ordering.restore(saved))));
     this.network = network;
     this.order = Ordering.restore(saved);
+    this.inputs = saved.schema().inputs().length;
     this.logMasses = RowStep.of((p, rows) -> network.logMasses(p, rows, Optional.empty()));
   }
 
   @Override
   public Objective objective() {
-    return new AutoregressiveLoss(snapshot().family(), network);
+    return new AutoregressiveLoss(snapshot().family(), network, inputs);
   }
 
   @Override
@@ -73,13 +82,33 @@ public class AutoregressiveModel extends TrainedModel
     Table rows = inOrder(given);
     int[] inTurn = Vectors.range(order.length);
     double[] logs =
-        network.logDensities(parameters(), rows, inTurn, engine, new Progress.Task() {});
+        inputs == 0
+            ? network.logDensities(parameters(), rows, inTurn, engine, new Progress.Task() {})
+            : batches(rows, engine)
+                .scoredOn(engine)
+                .collect(givenInputs.with(parameters(), engine));
     return new Scores(logs, row -> network.kindOfScore(rows, row), Interval.NONE);
   }
 
   @Override
   public Array surprises(Table rows, Engine engine) {
-    return byColumn(network.surprises(parameters(), inOrder(rows), engine));
+    Array all = network.surprises(parameters(), inOrder(rows), engine);
+    int D = order.length;
+    return byColumn(
+        inputs == 0
+            ? all
+            : Vectors.matrix(rows.rows(), D, (r, i) -> i < inputs ? 0 : all.get(r * D + i)));
+  }
+
+  private Tensor givenInputs(Named<Tensor> p, Tensor rows) {
+    Tensor terms = network.logMasses(p, rows, Optional.empty());
+    Tensor known = network.known(rows, terms.type()).select(terms, terms.scalar(0));
+    return known.slice(1, inputs, order.length).cast(DType.FLOAT64).sum(1);
+  }
+
+  private Batches batches(Table ordered, Engine engine) {
+    DType type = Parameter.precision(parameters(), engine);
+    return Batches.of(ordered, (table, indices) -> network.encode(table, indices, type));
   }
 
   @Override
@@ -91,6 +120,7 @@ public class AutoregressiveModel extends TrainedModel
   /** Blank rows have their blanks last, so {@link #fill} need not copy them to find that out. */
   @Override
   public Table sample(int count, long seed, Engine engine) {
+    Inputs.refuseSample(schema());
     return drawInTurn(Table.blank(schema(), count), seed, engine);
   }
 
@@ -110,12 +140,13 @@ public class AutoregressiveModel extends TrainedModel
       return true;
     }
     Table ordered = rows.alignedTo(schema()).selectColumns(order);
-    return ordered.rowsWithBlanks().allMatch(row -> hasBlanksLast(ordered, row));
+    return Inputs.areKnown(ordered)
+        && ordered.rowsWithBlanks().allMatch(row -> hasBlanksLast(ordered, row));
   }
 
   @Override
   public boolean canFill(Table rows, Engine engine) {
-    return true;
+    return inputs == 0 || Inputs.areKnown(rows.alignedTo(schema()));
   }
 
   @Override
@@ -127,14 +158,14 @@ public class AutoregressiveModel extends TrainedModel
   private Particles drawWeighted(Table given, long seed, Engine engine) {
     Table rows = given.alignedTo(schema());
     Table drawn = drawInTurn(rows, seed, engine);
-    DType type = Parameter.precision(parameters(), engine);
-    Batches.Encoder encoder = (table, indices) -> network.encode(table, indices, type);
-    Table ordered = drawn.selectColumns(order);
-    Array terms = Batches.of(ordered, encoder).matrix(logMasses.with(parameters(), engine));
+    Array terms =
+        batches(drawn.selectColumns(order), engine).matrix(logMasses.with(parameters(), engine));
     double[] logWeights = new double[rows.rows()];
     for (int cell = 0; cell < terms.shape().size(); cell++) {
       int r = cell / order.length;
-      logWeights[r] += Double.isNaN(rows.get(r, order[cell % order.length])) ? 0 : terms.get(cell);
+      int position = cell % order.length;
+      logWeights[r] +=
+          position < inputs || Double.isNaN(rows.get(r, order[position])) ? 0 : terms.get(cell);
     }
     return Particles.drawn(drawn, logWeights, Kind.ESTIMATE);
   }
@@ -148,6 +179,7 @@ public class AutoregressiveModel extends TrainedModel
   private Table fill(
       Table given, long seed, Engine engine, UnaryOperator<Table> withBlanksLast, Choice choice) {
     Table rows = given.alignedTo(schema());
+    Inputs.requireKnown(rows, BlanksException.Task.FILL);
     Table ordered = rows.selectColumns(order);
     int[] groups = Vectors.ints(rows.rows(), r -> hasBlanksLast(ordered, r) ? -1 : r);
     if (Arrays.stream(groups).allMatch(group -> group < 0)) {
@@ -175,6 +207,7 @@ public class AutoregressiveModel extends TrainedModel
   /** The rows with their columns in the model's order, in which blanks must come last. */
   final Table inOrder(Table rows) {
     Table ordered = rows.alignedTo(schema()).selectColumns(order);
+    Inputs.requireKnown(ordered, BlanksException.Task.SCORE);
     for (int row : ordered.rowsWithBlanks().toArray()) {
       if (!hasBlanksLast(ordered, row)) {
         Column first = ordered.schema().columns().get(ordered.firstBlank(row).orElseThrow());

@@ -12,6 +12,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -31,11 +32,13 @@ public final class Ordering {
 
   public static int[] choose(Settings settings, Schema schema, long seed) {
     String text = settings.get(ORDER);
-    return switch (text) {
-      case "natural" -> Vectors.range(schema.width());
-      case "random" -> Randomness.of(seed).branch("order").permutation(schema.width());
-      default -> given(Arrays.stream(text.split(",", -1)).map(String::strip).toList(), schema);
-    };
+    int[] order =
+        switch (text) {
+          case "natural" -> Vectors.range(schema.width());
+          case "random" -> Randomness.of(seed).branch("order").permutation(schema.width());
+          default -> given(Arrays.stream(text.split(",", -1)).map(String::strip).toList(), schema);
+        };
+    return Inputs.first(schema, order);
   }
 
   public static Named<Array> toArrays(int[] order) {

@@ -2,10 +2,7 @@ package org.neboa.domain.internal.frameworks.energy;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.neboa.api.Schema;
-import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
@@ -16,7 +13,7 @@ import org.neboa.domain.internal.rows.ShapeCheck;
  * A family's energy with the sizes of its two blocks, and the kind of its visible units. The shape
  * of each of the family's results is checked.
  */
-public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUnits visibles) {
+public record BipartiteEnergy(Energy energy, int visible, int hidden, Units visibles) {
   Tensor visibleEnergy(Named<Tensor> p, Tensor v) {
     return ShapeCheck.perRow("Energy.visibleEnergy", energy.visibleEnergy(p, v), v);
   }
@@ -45,12 +42,7 @@ public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUni
   }
 
   boolean visibleIsSmaller() {
-    return visibles == VisibleUnits.BITS && visible <= hidden;
-  }
-
-  /** Rows in which no visible unit is known. */
-  Array blank(int rows, DType type) {
-    return Table.blank(Schema.binary(visible), 1).toArray(new int[rows], type, visibles.blank);
+    return visibles == Units.BITS && visible <= hidden;
   }
 
   /** For states of the smaller block, the unnormalised log-mass with the other block summed out. */

@@ -1,7 +1,5 @@
 package org.neboa.domain.internal.frameworks.energy;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Named;
@@ -39,7 +37,7 @@ public final class BlockContrast extends Contrast {
     Tensor h = draws.bits(blocks.hiddenLogits(p, chains));
     Tensor v = blocks.visibles().draw(blocks.visibleLogits(p, h), draws);
     return new Swept(
-        v, blocks.visibles() == VisibleUnits.BITS ? logMasses(p, v) : blocks.hiddenLogMasses(p, h));
+        v, blocks.visibles() == Units.BITS ? logMasses(p, v) : blocks.hiddenLogMasses(p, h));
   }
 
   @Override
@@ -53,19 +51,11 @@ public final class BlockContrast extends Contrast {
    */
   @Override
   public Tensor loss(Named<Tensor> p, Tensor v, Draws draws) {
-    Tensor own = blocks.logDensities(p, v);
-    if (!isRandom()) {
-      int count = 1 << blocks.smaller();
-      Tensor states = Tensor.constant(blocks.states(IntStream.range(0, count)).cast(v.type()));
-      return blocks.logMasses(p, states).logSumExp(0).minus(own);
+    if (isRandom()) {
+      return blocks.visibles().pseudoLoss(x -> blocks.logDensities(p, x), v, PERTURBATIONS, draws);
     }
-    List<Tensor> surprises = new ArrayList<>();
-    for (int i = 0; i < PERTURBATIONS; i++) {
-      Tensor other =
-          blocks.visibles().perturb(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
-      surprises.add(blocks.logDensities(p, other).minus(own).softplus());
-    }
-    Tensor sum = surprises.stream().reduce(Tensor::plus).orElseThrow();
-    return sum.times((double) v.extent(1) / PERTURBATIONS);
+    int count = 1 << blocks.smaller();
+    Tensor states = Tensor.constant(blocks.states(IntStream.range(0, count)).cast(v.type()));
+    return blocks.logMasses(p, states).logSumExp(0).minus(blocks.logDensities(p, v));
   }
 }

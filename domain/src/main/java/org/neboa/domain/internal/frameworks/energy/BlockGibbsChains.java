@@ -1,38 +1,24 @@
 package org.neboa.domain.internal.frameworks.energy;
 
-import static org.neboa.api.tensor.DType.FLOAT64;
-
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
-import org.neboa.domain.internal.inference.chains.ChainSession;
-import org.neboa.domain.internal.inference.chains.TemperedChains;
 
 /**
  * Parallel block Gibbs chains on the path {@code f_beta(v, h) ~ exp(-beta E(v, h) + (1 - beta) base
  * . v)}, from independent units at {@code beta = 0} to the model at 1. Known cells stay clamped.
+ * The hidden units are summed out of the weights.
  */
-public final class BlockGibbsChains implements TemperedChains {
+public final class BlockGibbsChains extends SessionChains {
   /** The array of the base's logits. Without it, the base is the model with hidden units off. */
   public static final String BASE = "base_logits";
 
-  private static final String WEIGHTS = "weights/";
-
   private final BipartiteEnergy blocks;
-  private final ChainSession session;
-  private final DType type;
-  private final Randomness randomness;
-  private final Step restart = this::restart;
-  private final Step sweep = (state, in) -> move(state, in, false);
-  private final Step level = (state, in) -> move(state, in, true);
-  private final Step read = this::read;
-  private long moves;
 
   /** Chains at {@code start}, clamped where {@code given} is not blank. */
   BlockGibbsChains(
@@ -42,100 +28,55 @@ public final class BlockGibbsChains implements TemperedChains {
       Array given,
       Randomness randomness,
       Engine engine) {
+    super(
+        given.equals(
+                blocks.visibles().blank(given.shape().extent(0), blocks.visible(), given.type()))
+            ? Named.of(VISIBLE, start)
+            : Named.of(VISIBLE, start).with("given", given),
+        weights,
+        randomness,
+        engine);
     this.blocks = blocks;
-    this.type = start.type();
-    this.randomness = randomness;
-    Array logWeights = Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)));
-    Named<Array> state = weights.map(array -> array.cast(type)).prefixed(WEIGHTS);
-    boolean isFree = given.equals(blocks.blank(given.shape().extent(0), type));
-    this.session =
-        new ChainSession(
-            (isFree ? state : state.with("given", given))
-                .with("v", start)
-                .with("log-weights", logWeights),
-            engine);
   }
 
   @Override
-  public void restart() {
-    run(restart, 0, 0);
+  Named<Tensor> restarted(Named<Tensor> p, Named<Tensor> state, Draws draws) {
+    return drawn(state, base(p).broadcastTo(state.get(VISIBLE).shape()), draws);
   }
 
   @Override
-  public void sweep(double beta) {
-    run(sweep, beta, beta);
+  Named<Tensor> swept(Named<Tensor> p, Named<Tensor> state, Tensor beta, Draws draws) {
+    Tensor h = draws.bits(blocks.hiddenLogits(p, state.get(VISIBLE)).times(beta));
+    return drawn(
+        state,
+        blocks.visibleLogits(p, h).times(beta).plus(base(p).times(beta.complement())),
+        draws);
   }
 
   @Override
-  public void anneal(double from, double to) {
-    run(level, from, to);
-  }
-
-  @Override
-  public Array states() {
-    return session.run(read, Named.none()).get("v");
-  }
-
-  @Override
-  public Array logWeights() {
-    return session.run(read, Named.none()).get("log-weights");
-  }
-
-  @Override
-  public double baseLogZ() {
-    return session.run(read, Named.none()).get("base").get(0) + blocks.hidden() * Math.log(2);
-  }
-
-  @Override
-  public void close() {
-    session.close();
-  }
-
-  private void run(Step step, double from, double to) {
-    Named<Array> betas =
-        Named.of("from", Array.scalar(type, from)).with("to", Array.scalar(type, to));
-    session.move(step, betas.with("seed", randomness.branch(moves++).seed()));
-  }
-
-  private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
-
-    Tensor logits = base(state.under(WEIGHTS)).broadcastTo(state.get("v").shape());
-    Tensor drawn = blocks.visibles().draw(logits, new Draws(in.get("seed")));
-    return new Step.Result(clamped(state, drawn), Named.none());
-  }
-
-  private Step.Result move(Named<Tensor> state, Named<Tensor> in, boolean weighs) {
-
-    Named<Tensor> p = state.under(WEIGHTS);
-    Tensor v = state.get("v");
-    Tensor from = in.get("from");
-    Tensor to = in.get("to");
-    Draws draws = new Draws(in.get("seed"));
+  Tensor logRatio(Named<Tensor> p, Named<Tensor> state, Tensor from, Tensor to) {
+    Tensor v = state.get(VISIBLE);
     Tensor hidden = blocks.hiddenLogits(p, v);
-    Tensor ofModel = blocks.visibleLogits(p, draws.bits(hidden.times(to)));
-    Tensor visible = ofModel.times(to).plus(base(p).times(to.complement()));
-    Tensor drawn = blocks.visibles().draw(visible, draws);
-    Named<Tensor> updates = clamped(state, drawn);
-    if (weighs) {
-      Tensor linear =
-          blocks.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
-      Tensor ratio =
-          hidden.times(to).softplus().minus(hidden.times(from).softplus()).sum(1).plus(linear);
-      updates = updates.with("log-weights", state.get("log-weights").plus(ratio.cast(FLOAT64)));
+    Tensor linear = blocks.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
+    return hidden.times(to).softplus().minus(hidden.times(from).softplus()).sum(1).plus(linear);
+  }
+
+  /** A cell that the first chain has clamped is taken to be so in all. */
+  @Override
+  Tensor baseLogZ(Named<Tensor> p, Named<Tensor> state) {
+    Tensor base = base(p).cast(DType.FLOAT64);
+    Tensor each = blocks.visibles().logPartition(base);
+    if (state.has("given")) {
+      Tensor given = state.get("given").slice(0, 0, 1).cast(DType.FLOAT64);
+      each = blocks.visibles().isBlank(given).select(each, given.times(base));
     }
-    return new Step.Result(updates, Named.none());
+    return each.sum().plus(blocks.hidden() * Math.log(2));
   }
 
-  private Named<Tensor> clamped(Named<Tensor> state, Tensor drawn) {
+  private Named<Tensor> drawn(Named<Tensor> state, Tensor logits, Draws draws) {
+    Tensor v = blocks.visibles().draw(logits, draws);
     return Named.of(
-        "v", state.has("given") ? blocks.visibles().fill(state.get("given"), drawn) : drawn);
-  }
-
-  private Step.Result read(Named<Tensor> state, Named<Tensor> in) {
-    Tensor base = blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum();
-    return Step.Result.of("v", state.get("v"))
-        .and("log-weights", state.get("log-weights"))
-        .and("base", base);
+        VISIBLE, state.has("given") ? blocks.visibles().fill(state.get("given"), v) : v);
   }
 
   private Tensor base(Named<Tensor> p) {

@@ -14,12 +14,21 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
+import org.neboa.domain.internal.inference.chains.TemperedChains;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /** Gibbs chains that sample, fill, and anneal from the base rates or back to find log Z. */
-public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Settings settings) {
+public record GibbsSampler(
+    Chains opener, Units visibles, int columns, Named<Array> weights, Settings settings) {
+  /**
+   * Opens chains whose visible units are at {@code start}, and clamped where {@code given} has any.
+   */
+  interface Chains {
+    TemperedChains open(Array start, Array given, Randomness randomness, Engine engine);
+  }
+
   static final Setting<Integer> CHAINS =
       Setting.integer(
               "chains",
@@ -31,7 +40,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
       ChainStatistics.BURN_IN.byDefault(1000).adjustable();
   private static final Setting<Integer> THINNING =
       ChainStatistics.THINNING.byDefault(100).adjustable();
-  private static final Setting<Integer> LEVELS =
+  static final Setting<Integer> LEVELS =
       Setting.integer("ais-levels", 1, 100_000_000, "levels between the base rates and the model")
           .byDefault(15_000)
           .adjustable();
@@ -48,7 +57,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
     Table.Builder rows = new Table.Builder(schema, count);
 
     int parallel = settings.get(CHAINS);
-    try (BlockGibbsChains chains = burntIn(blank(parallel, engine), randomness.branch(0), engine)) {
+    try (TemperedChains chains = burntIn(blank(parallel, engine), randomness.branch(0), engine)) {
       for (int first = 0; first < count; first += parallel) {
         for (int sweep = 0; first > 0 && sweep < settings.get(THINNING); sweep++) {
           chains.sweep(1);
@@ -63,27 +72,25 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
   }
 
   Table fill(Table rows, Randomness randomness, Engine engine) {
-    return Batches.of(rows, blocks.visibles().encoder(Parameter.precision(weights, engine)))
+    return Batches.of(rows, visibles.encoder(Parameter.precision(weights, engine)))
         .fill(
             batch -> {
-              try (BlockGibbsChains chains =
+              try (TemperedChains chains =
                   burntIn(batch.rows(), randomness.branch(batch.index()), engine)) {
                 return chains.states();
               }
             });
   }
 
-  private BlockGibbsChains burntIn(Array given, Randomness randomness, Engine engine) {
-    BlockGibbsChains chains =
-        new BlockGibbsChains(blocks, weights, given, given, randomness, engine);
+  private TemperedChains burntIn(Array given, Randomness randomness, Engine engine) {
+    TemperedChains chains = opener.open(given, given, randomness, engine);
     chains.burnIn(settings.get(BURN_IN), new Progress.Task() {});
     return chains;
   }
 
   Figure logZ(Randomness randomness, Engine engine, Progress progress) {
     Array blank = blank(settings.get(AIS_CHAINS), engine);
-    try (BlockGibbsChains chains =
-        new BlockGibbsChains(blocks, weights, blank, blank, randomness, engine)) {
+    try (TemperedChains chains = opener.open(blank, blank, randomness, engine)) {
       return chains.annealed(settings.get(LEVELS), progress).logZ();
     }
   }
@@ -95,8 +102,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
     int[] starts = Vectors.ints(Math.multiplyExact(rows.rows(), perRow), i -> i / perRow);
     Array start = rows.toArray(starts, Parameter.precision(weights, engine), Batches.BLANK);
     Array blank = blank(starts.length, engine);
-    try (BlockGibbsChains chains =
-            new BlockGibbsChains(blocks, weights, start, blank, randomness, engine);
+    try (TemperedChains chains = opener.open(start, blank, randomness, engine);
         Progress.Task task = progress.begin("Reverse annealing", levels)) {
       chains.sweep(1);
       for (int level = levels; level > 0; level--) {
@@ -110,6 +116,6 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
   }
 
   private Array blank(int chains, Engine engine) {
-    return blocks.blank(chains, Parameter.precision(weights, engine));
+    return visibles.blank(chains, columns, Parameter.precision(weights, engine));
   }
 }

@@ -28,7 +28,7 @@ import org.neboa.domain.internal.rows.Refuse;
  */
 final class MeanFieldUpdates {
   private final BipartiteEnergy energy;
-  private final VisibleUnits visibles;
+  private final Units visibles;
   private final Named<Array> parameters;
   private final Step start = (p, in) -> start(in.get("given"));
   private final Step iterate = this::iterate;
@@ -90,15 +90,10 @@ final class MeanFieldUpdates {
     Tensor afterTau = logMass.plus(in.get("entropy"));
     Tensor visible = energy.visibleLogits(p, tau);
     Tensor xi = visibles.fill(given, visibles.mean(visible));
-    Tensor entropy = entropies(visibles, visible).times(visibles.isBlank(given)).sum(1);
+    Tensor entropy = visibles.entropies(visible).times(visibles.isBlank(given)).sum(1);
     Tensor negativeEnergy = xi.times(visible).sum(1).minus(energy.hiddenEnergy(p, tau));
-    Tensor afterXi = negativeEnergy.plus(entropy).plus(entropies(VisibleUnits.BITS, hidden).sum(1));
+    Tensor afterXi = negativeEnergy.plus(entropy).plus(Units.BITS.entropies(hidden).sum(1));
     Tensor bounds = Tensor.concat(0, List.of(afterTau, afterXi)).reshape(2, given.extent(0));
     return Step.Result.of("xi", xi).and("entropy", entropy).and("bounds", bounds.transpose());
-  }
-
-  /** Each unit's entropy, relative to its base measure. */
-  private static Tensor entropies(VisibleUnits units, Tensor eta) {
-    return units.logPartition(eta).minus(eta.times(units.mean(eta)));
   }
 }

@@ -11,9 +11,11 @@ import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.BlanksException;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
+import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
@@ -21,6 +23,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.CellException;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
@@ -91,7 +94,10 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
         (none, in) ->
             tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
     Optional<Figure> saved = SavedLogZ.restore(snapshot, error -> error == 0);
-    this.logZ = network.directed() ? Figure.exact(0) : saved.orElse(null);
+    this.logZ =
+        network.directed() || snapshot.schema().inputs().length > 0
+            ? Figure.exact(0)
+            : saved.orElse(null);
   }
 
   @Override
@@ -129,6 +135,34 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = widened(given);
+    if (schema().inputs().length == 0) {
+      return jointly(rows, engine);
+    }
+    Inputs.requireKnown(rows, BlanksException.Task.SCORE);
+    Scores masses = jointly(rows, engine);
+    Scores logZs = jointly(Inputs.alone(rows, schema()), engine);
+    return new Scores(
+        Vectors.of(rows.rows(), r -> masses.logDensity(r) - logZs.logDensity(r)), Kind.EXACT);
+  }
+
+  @Override
+  public boolean canScore(Table rows, Engine engine) {
+    return schema().inputs().length == 0 || Inputs.areKnown(widened(rows));
+  }
+
+  @Override
+  public boolean canFill(Table rows, Engine engine) {
+    return canScore(rows, engine);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    Inputs.refuseSample(schema());
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
+
+  /** For a conditional network, whose Z is taken as 1, these are not normalised. */
+  private Scores jointly(Table rows, Engine engine) {
     Figure normaliser = logZ(engine);
     Function<Array, Named<Array>> run = x -> engine.run(noWeights, product, Named.of("rows", x));
     Function<Batches.Batch, Array> ofBatch =
@@ -185,6 +219,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
 
   /** With joint draws if there is randomness, and otherwise with each blank's likeliest state. */
   private Table fill(Table rows, Optional<Randomness> draws, Engine engine) {
+    Inputs.requireKnown(rows, BlanksException.Task.FILL);
     ExactInference exact = exact();
     Function<double[], Propagation> pass = draws.isPresent() ? exact::sumRelevant : exact::sum;
     Table.Builder filled = new Table.Builder(rows.schema(), rows.rows());

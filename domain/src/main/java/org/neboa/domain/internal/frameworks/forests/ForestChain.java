@@ -41,9 +41,12 @@ public record ForestChain(Sources sources, List<VariableForest> forests) impleme
             settings, (double) lesson.training() * sources.codec.variables.size());
     int[] inOrder = Arrays.stream(sources.codec.ownOrder).flatMap(sources::of).toArray();
     BiFunction<Integer, Randomness, VariableForest> forest =
-        (v, own) ->
-            VariableForest.fit(
-                lesson, v, Arrays.copyOf(inOrder, Ints.indexOf(inOrder, v)), size, own);
+        (v, own) -> {
+          // An input's own forest only stands in for its blanks, so it reads nothing.
+          boolean isInput = sources.codec.isInput(sources.columnOf(v).column());
+          int[] given = Arrays.copyOf(inOrder, isInput ? 0 : Ints.indexOf(inOrder, v));
+          return VariableForest.fit(lesson, v, given, size, own);
+        };
     return new ForestChain(
         sources, grow(sources.codec.variables.size(), "Growing trees", context, forest));
   }

@@ -91,7 +91,7 @@ class BayesClassifier implements Classifier, Imputer {
       Scores own = model.score(unlabelled, engine);
       double logShare = Math.log(snapshot.arrays().get("shares").get(joint.size()));
       double[] logs = Vectors.of(own.rows(), r -> logShare + own.logDensity(r));
-      joint.add(new Scores(logs, own::kind, own.error()));
+      joint.add(new Scores(logs, own::kind, own.error()).withStdErrors(own::stdError));
     }
     return joint;
   }
@@ -104,7 +104,8 @@ class BayesClassifier implements Classifier, Imputer {
     double[] labels = rows.column(labelColumn);
     IntToDoubleFunction logDensity =
         r -> (Double.isNaN(labels[r]) ? summed : each.get((int) labels[r])).logDensity(r);
-    return new Scores(Vectors.of(labels.length, logDensity), summed::kind, summed.error());
+    return new Scores(Vectors.of(labels.length, logDensity), summed::kind, summed.error())
+        .withStdErrors(summed::stdError);
   }
 
   @Override

@@ -101,9 +101,11 @@ public class ModelMixture implements Model {
   public static Scores mixed(List<Scores> members, double[] weights) {
     double widest = members.stream().mapToDouble(own -> own.error().high()).max().orElseThrow();
     return new Scores(
-        Vectors.of(members.get(0).rows(), row -> LogSpace.sum(logJoint(members, weights, row))),
-        row -> members.stream().map(own -> own.kind(row)).reduce(Kind.EXACT, Kind::and),
-        widest == 0 ? Interval.NONE : new Interval(-widest, widest));
+            Vectors.of(members.get(0).rows(), row -> LogSpace.sum(logJoint(members, weights, row))),
+            row -> members.stream().map(own -> own.kind(row)).reduce(Kind.EXACT, Kind::and),
+            widest == 0 ? Interval.NONE : new Interval(-widest, widest))
+        .withStdErrors(
+            row -> members.stream().mapToDouble(own -> own.stdError(row)).max().orElseThrow());
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
 import org.neboa.domain.internal.frameworks.tabular.columns.CalendarField;
@@ -60,24 +61,25 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     for (int column : order) {
       ColumnCodec own = codec.columns.get(column);
       double logJacobian = own.rounding().logJacobian();
-      for (int r = 0; column < given && r < rows.length; r++) {
+      for (int r = 0; column < given && !codec.isInput(column) && r < rows.length; r++) {
         sums[r] += terms[column][r] + logUnits(own, rows[r], logJacobian);
       }
     }
     return sums;
   }
 
-  /** Columns from the index {@code given} on are only observed. */
+  /** Inputs, and the columns from the index {@code given} on, are only observed. */
   private double[][] terms(double[][] rows, int[] order, int given, Term term) {
-    double[][] terms = new double[given][];
+    double[][] terms = new double[given][rows.length];
     double[][] seen = new double[rows.length][];
     Arrays.setAll(seen, r -> Vectors.filled(rows[r].length, Double.NaN));
     Predictor.Batch batch = predictor.start(seen, engine);
     for (int column : order) {
-      if (column < given) {
-        terms[column] = visit(codec.columns.get(column), rows, seen, batch, term);
+      ColumnCodec own = codec.columns.get(column);
+      if (column < given && !codec.isInput(column)) {
+        terms[column] = visit(own, rows, seen, batch, term);
       } else {
-        batch.observe(codec.firstVariable(column), Vectors.of(rows.length, r -> rows[r][column]));
+        codec.observe(own, rows, batch::observe);
       }
       for (int r = 0; r < rows.length; r++) {
         seen[r][column] = rows[r][column];
@@ -93,8 +95,8 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     codec.observe(rows, values::put);
     values.forEach(whole::observe);
     double[][] others = RowBatches.copies(rows);
-    double[][] surprises = new double[codec.schema.width()][];
-    for (int column : Vectors.range(surprises.length)) {
+    double[][] surprises = new double[codec.schema.width()][rows.length];
+    for (int column : Inputs.outputs(codec.schema)) {
       Arrays.stream(others).forEach(row -> row[column] = Double.NaN);
       // What remains of a total is unknown without its term.
       int[] hidden =

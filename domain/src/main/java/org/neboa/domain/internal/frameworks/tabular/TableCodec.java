@@ -64,6 +64,7 @@ public final class TableCodec {
   private final List<Rule> relations;
 
   private final int[] withBlanks;
+  private final int[] inputs;
   private final int[] firstVariable;
   private final List<List<Rule>> rulesOf;
   private final List<List<ColumnCodec>> totalsOf;
@@ -76,6 +77,7 @@ public final class TableCodec {
       int[] wished) {
     this.schema = schema;
     this.withBlanks = withBlanks;
+    this.inputs = schema.inputs();
     this.columns = columns;
     this.relations = relations;
     this.rules =
@@ -178,6 +180,11 @@ public final class TableCodec {
     return at < 0 ? -1 : schema.width() + at;
   }
 
+  /** Whether a column is given to a conditional model, and so has no term in a score. */
+  public boolean isInput(int column) {
+    return Arrays.binarySearch(inputs, column) >= 0;
+  }
+
   /** The index of a column's first variable. */
   public int firstVariable(int column) {
     return firstVariable[column];
@@ -214,12 +221,15 @@ public final class TableCodec {
 
   /** Gives an observer every known variable of some extended rows. */
   public void observe(double[][] rows, BiConsumer<Integer, double[]> observer) {
-    for (ColumnCodec column : columns) {
-      double[] steps = column.encode(rows);
-      int variable = firstVariable[column.column()];
-      for (CalendarField field : column.fields()) {
-        observer.accept(variable++, field.of(steps));
-      }
+    columns.forEach(column -> observe(column, rows, observer));
+  }
+
+  /** The same for one column. */
+  void observe(ColumnCodec column, double[][] rows, BiConsumer<Integer, double[]> observer) {
+    double[] steps = column.encode(rows);
+    int variable = firstVariable[column.column()];
+    for (CalendarField field : column.fields()) {
+      observer.accept(variable++, field.of(steps));
     }
   }
 
@@ -279,24 +289,33 @@ public final class TableCodec {
 
   /**
    * An order of the extended columns that keeps to the wished one as far as it can. Indicators come
-   * first, and a column comes after its terms. One that is determined follows its first
-   * determinant.
+   * first, though any inputs precede the other columns' own, and a column comes after its terms.
+   * One that is determined follows its first determinant.
    */
   public int[] order(int[] wished) {
     Set<Integer> order = new LinkedHashSet<>();
-    IntStream.range(schema.width(), columns.size()).forEach(order::add);
+    Arrays.stream(inputs).map(this::indicator).filter(i -> i >= 0).forEach(order::add);
+    int given = order.size() + inputs.length;
 
     List<List<Integer>> terms =
         Vectors.list(
             columns.size(), i -> new Derivation(columns.get(i).offset(), equationsFor(i)).terms());
 
     while (order.size() < columns.size()) {
+      if (order.size() == given) {
+        IntStream.range(schema.width(), columns.size()).forEach(order::add);
+      }
+      boolean areInputsLeft = order.size() < given;
       // Lowest first: a column whose determinant has come, a free one, then one that waits for it.
       int[] rank = new int[columns.size()];
       for (Determination rule : Iterables.filter(rules, Determination.class)) {
         rank[rule.to()] = order.containsAll(rule.from().columns()) || rank[rule.to()] < 0 ? -1 : 1;
       }
-      IntPredicate isReady = i -> !order.contains(i) && order.containsAll(terms.get(i));
+      IntPredicate isReady =
+          i ->
+              !order.contains(i)
+                  && order.containsAll(terms.get(i))
+                  && (!areInputsLeft || isInput(i));
       String circle = "the model's columns are measured from each other in a circle";
       order.add(
           Arrays.stream(wished)

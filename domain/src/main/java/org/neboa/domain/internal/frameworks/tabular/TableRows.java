@@ -15,6 +15,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.Vectors;
@@ -65,11 +66,17 @@ public final class TableRows {
     for (double[] row : rows) {
       for (int i = 0; i < codec.schema.width(); i++) {
         if (Double.isNaN(row[i]) && codec.indicator(i) >= 0) {
-          row[codec.indicator(i)] = codec.isNotApplicable(codec.indicator(i), row) ? 1 : 0;
+          row[codec.indicator(i)] =
+              codec.isInput(i) || codec.isNotApplicable(codec.indicator(i), row) ? 1 : 0;
         }
       }
     }
     return huge.solvable(rows);
+  }
+
+  /** For drawing all but the inputs, whose blanks are evidence. */
+  double[][] toSampleFor(Table aligned) {
+    return huge.solvable(extended(aligned, codec::isInput));
   }
 
   /** For predicting a column. The other blanks are evidence, unless they are drawn with it. */
@@ -93,7 +100,8 @@ public final class TableRows {
     Chain indicators =
         new Chain(
             chain.predictor(),
-            Arrays.copyOf(chain.order(), chain.order().length - codec.schema.width()));
+            Arrays.copyOf(
+                chain.order(), chain.order().length - Inputs.outputs(codec.schema).length));
     double[] joint = patterns.logSums(logJoints(patterns, chain, engine));
     double[] given = patterns.logSums(logJoints(patterns, indicators, engine));
     return IntStream.range(0, rows.length).mapToDouble(r -> joint[r] - given[r]).toArray();
@@ -124,9 +132,13 @@ public final class TableRows {
     return Kind.EXACT;
   }
 
-  public static Table withFills(Table rows, double[][] fills) {
+  /** A blank input stays blank, since the model has no distribution of it. */
+  public Table withFills(Table rows, double[][] fills) {
     return RowGroups.edited(
-        rows, (row, r) -> Arrays.setAll(row, i -> Double.isNaN(row[i]) ? fills[r][i] : row[i]));
+        rows,
+        (row, r) ->
+            Arrays.setAll(
+                row, i -> Double.isNaN(row[i]) && !codec.isInput(i) ? fills[r][i] : row[i]));
   }
 
   private boolean expectsBlanks(int column) {

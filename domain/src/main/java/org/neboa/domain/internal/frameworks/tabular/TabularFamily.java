@@ -32,6 +32,11 @@ public interface TabularFamily extends Takes.AnyBlanks, NeedsExtremeRows {
   }
 
   @Override
+  default boolean takesInputs() {
+    return true;
+  }
+
+  @Override
   default boolean keepsSpelling() {
     return true;
   }

@@ -9,6 +9,7 @@ import org.neboa.api.Explainer;
 import org.neboa.api.Findings;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Shape;
@@ -26,6 +27,21 @@ public interface TabularModel
         KeyedDraws.GuessesEachRowAlone,
         Findings {
   TableRows rows();
+
+  /** Draws by the model's own density. */
+  TableSampler sampler(Engine engine);
+
+  @Override
+  default Table sample(int count, long seed, Engine engine) {
+    Inputs.refuseSample(schema());
+    return sampler(engine).sample(count, seed);
+  }
+
+  @Override
+  default Table sampleFor(Table given, long seed, Engine engine) {
+    Table aligned = rows().aligned(given);
+    return rows().withFills(aligned, sampler(engine).complete(rows().toSampleFor(aligned), seed));
+  }
 
   @Override
   default boolean scoresUnseenLabels() {

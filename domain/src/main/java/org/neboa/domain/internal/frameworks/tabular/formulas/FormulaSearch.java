@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.codecs.ValueCounts;
@@ -30,6 +31,7 @@ import org.neboa.domain.internal.frameworks.tabular.rules.Formula;
 import org.neboa.domain.internal.frameworks.tabular.rules.Rule;
 import org.neboa.domain.internal.frameworks.tabular.rules.Term;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 
 /**
  * Finds the columns that equal a formula of others, in all rows or in many, and those that lie near
@@ -108,16 +110,21 @@ public final class FormulaSearch {
             i ->
                 new Derivation(
                     Offset.NONE, equations.stream().filter(each -> each.column() == i).toList()));
+    for (int input : rows.schema().inputs()) {
+      String name = Messages.quoted(rows.schema().names().get(input));
+      Refuse.when(
+          !given.get(input).equals(Derivation.NONE),
+          "no rule can give the input " + name + "; solve it for another column");
+    }
     FormulaSearch search = new FormulaSearch(rows, among, given, leastSubjects);
-    int[] targets =
-        among.stream().filter(i -> given.get(i).equals(Derivation.NONE)).mapToInt(i -> i).toArray();
+    int[] targets = among.stream().filter(search::mayDerive).mapToInt(i -> i).toArray();
     Queue<Found> queue =
         new PriorityQueue<>(
             Comparator.comparingDouble((Found each) -> -each.gain).thenComparingInt(Found::column));
     queue.addAll(backend.sideBySide(targets.length, i -> search.best(targets[i], among)).toList());
     while (!queue.isEmpty() && queue.peek().gain > 0) {
       Found next = queue.remove();
-      if (search.isDerived(next.column)) {
+      if (!search.mayDerive(next.column)) {
         continue;
       }
       if (next.derivation.terms().stream().anyMatch(term -> search.needs(term, next.column))) {
@@ -130,13 +137,18 @@ public final class FormulaSearch {
           Lists.asList(next.column, next.derivation.terms().toArray(Integer[]::new));
       Found best =
           next.derivation.terms().stream()
-              .filter(term -> !search.isDerived(term))
+              .filter(search::mayDerive)
               .map(term -> search.best(term, related))
               .reduce(next, (a, b) -> b.gain > a.gain + EVIDENCE ? b : a);
       search.derivations.set(best.column, best.derivation);
       queue.add(next);
     }
     return search.derivations;
+  }
+
+  /** An input is given, so no formula may give it. */
+  private boolean mayDerive(int column) {
+    return !isDerived(column) && !Ints.contains(all.schema().inputs(), column);
   }
 
   /** The equation with the share of all the rows that obey it. */

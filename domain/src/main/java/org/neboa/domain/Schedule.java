@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.training;
+package org.neboa.domain;
 
 /** How the learning rate falls over a fit. */
 public enum Schedule {

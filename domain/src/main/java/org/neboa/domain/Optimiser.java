@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.training;
+package org.neboa.domain;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
