@@ -45,7 +45,8 @@ final class ManualExamples {
           "org.neboa",
           "org.neboa.api",
           "org.neboa.api.network",
-          "org.neboa.api.tensor");
+          "org.neboa.api.tensor",
+          "org.neboa.domain");
 
   private final Path folder;
 

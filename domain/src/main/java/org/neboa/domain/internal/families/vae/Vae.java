@@ -79,7 +79,8 @@ public final class Vae extends LatentFamily {
         .suggest(HIDDEN, Math.max(32, Math.min(300, 2 * columns)))
         .suggest(DROPOUT, isWide ? 0.1 : 0)
         .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(isWide ? 0.1 : 0.01, 2.5, train))
-        .suggest(LEARNING_RATE, isWide ? 0.001 : 0.002)
+        .suggest(LEARNING_RATE, isWide ? 0.001 : 0.005)
+        .suggest(DRAWS, isWide ? 5 : 16)
         .suggest(CLIP_NORM, 100);
   }
 

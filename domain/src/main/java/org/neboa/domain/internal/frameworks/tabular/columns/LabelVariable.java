@@ -5,7 +5,6 @@ import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
-import org.neboa.Conditional;
 import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.math.CategoricalSampler;
