@@ -145,6 +145,7 @@ public final class Comparison {
     List<Ranking.Entry> entries = ranked.stream().map(this::entry).toList();
     Optional<Ranking.Mixture> mixture =
         Mixing.search(ranked, validation.filter(any -> folds.isEmpty()), neboa.engine())
+            .filter(best -> !rows.schema().isSequential())
             .map(
                 best ->
                     new Ranking.Mixture(

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -196,7 +197,7 @@ public final class FittedModel {
    * unusual.
    */
   public double[] percentiles(Table rows) {
-    return ScoreVerb.percentiles(context, context.bind(rows));
+    return ScoreVerb.percentiles(context, context.bind(context.withPasts(rows)));
   }
 
   /** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
@@ -214,7 +215,8 @@ public final class FittedModel {
    * 2 in a column of bits, so they can be read with {@link Neboa#read}.
    */
   public List<Anomaly> anomalies(Table rows, double rate) {
-    return ScoreVerb.anomalies(context, Binding.ofAnyCells(schema(), rows), rate);
+    return ScoreVerb.anomalies(
+        context, Binding.ofAnyCells(schema(), context.withPasts(rows)), rate);
   }
 
   /** Tests whether these rows are like the training rows. They too may hold any values. */
@@ -292,6 +294,18 @@ public final class FittedModel {
   /** One part of a longer table, drawn as it would be after {@code rowsBefore} other rows. */
   public Table sampleFor(Table inputs, long seed, long rowsBefore) {
     return SampleForVerb.draw(context, inputs, seed, rowsBefore);
+  }
+
+  /**
+   * For a model of sequences, what follows each of these until the model ends it: a row at least.
+   */
+  public Table continued(Table sequences) {
+    return SampleForVerb.continued(context, sequences, OptionalInt.empty());
+  }
+
+  /** So many more rows of each sequence. */
+  public Table continued(Table sequences, int rows) {
+    return SampleForVerb.continued(context, sequences, OptionalInt.of(rows));
   }
 
   /**

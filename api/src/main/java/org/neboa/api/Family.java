@@ -55,6 +55,13 @@ public interface Family {
     return false;
   }
 
+  /**
+   * Whether it models rows that are {@link Schema#isSequential}. If not, it is never handed any.
+   */
+  default boolean takesSequences() {
+    return false;
+  }
+
   /** Settings that a comparison of families uses in place of the defaults, but not the user's. */
   default Settings settingsForComparison() {
     return Settings.defaults();

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param subject its columns that together tell whom or what a row is about; empty if each row is
  *     its own subject
  * @param inputs its columns that a conditional model takes as given, and has no distribution of
+ * @param sequence if rows follow one another, the column of their sequence's key, and then the
+ *     other unmodelled columns that have one value in a sequence
  * @param spellings how it writes numbers and blanks, by the column's name
  * @param keepsSpelling whether cells are written by those spellings, and saved with them. A fit
  *     turns this on. Neither changes what a cell means, so {@code equals} ignores both
@@ -28,32 +30,49 @@ public record FileLayout(
     List<Unmodelled> unmodelled,
     List<String> subject,
     List<String> inputs,
+    List<String> sequence,
     Map<String, Spelling> spellings,
     boolean keepsSpelling) {
   /** For rows that came from no file. */
   public static final FileLayout NONE =
       new FileLayout(
-          OptionalDouble.empty(), List.of(), List.of(), List.of(), List.of(), Map.of(), false);
+          OptionalDouble.empty(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          Map.of(),
+          false);
 
   public FileLayout {
     columns = List.copyOf(columns);
     unmodelled = List.copyOf(unmodelled);
     subject = List.copyOf(subject);
     inputs = List.copyOf(inputs);
+    sequence = List.copyOf(sequence);
     // Sorted, so that a schema's text is the same in every process and can be a cache's key.
     spellings = Collections.unmodifiableMap(new TreeMap<>(spellings));
   }
 
   public FileLayout withColumns(List<String> all, List<Unmodelled> leftOut, List<String> subjects) {
-    return new FileLayout(threshold, all, leftOut, subjects, inputs, spellings, keepsSpelling);
+    return new FileLayout(
+        threshold, all, leftOut, subjects, inputs, sequence, spellings, keepsSpelling);
   }
 
   public FileLayout withInputs(List<String> given) {
-    return new FileLayout(threshold, columns, unmodelled, subject, given, spellings, keepsSpelling);
+    return new FileLayout(
+        threshold, columns, unmodelled, subject, given, sequence, spellings, keepsSpelling);
+  }
+
+  public FileLayout withSequence(List<String> keys) {
+    return new FileLayout(
+        threshold, columns, unmodelled, subject, inputs, keys, spellings, keepsSpelling);
   }
 
   public FileLayout withSpellings(Map<String, Spelling> others, boolean areKept) {
-    return new FileLayout(threshold, columns, unmodelled, subject, inputs, others, areKept);
+    return new FileLayout(
+        threshold, columns, unmodelled, subject, inputs, sequence, others, areKept);
   }
 
   /** A column's spelling, if it is known and kept. */
@@ -87,6 +106,6 @@ public record FileLayout(
   }
 
   private List<Object> compared() {
-    return List.of(threshold, columns, unmodelled, subject, inputs);
+    return List.of(threshold, columns, unmodelled, subject, inputs, sequence);
   }
 }

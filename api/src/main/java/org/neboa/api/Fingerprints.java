@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -18,21 +19,42 @@ import java.util.function.UnaryOperator;
  *     share subjects
  * @param withheld for each {@link Unmodelled} column that was read, by its name
  * @param parts the number of each row's file, if the rows came in several
+ * @param texts the cells of the {@link FileLayout#sequence} columns, by name; a blank is empty
+ * @param pasts what a {@link Sequential} model carries into each row from the earlier ones
  */
 public record Fingerprints(
     Optional<IntToDoubleFunction> subjects,
     Map<String, IntToDoubleFunction> withheld,
-    Optional<IntToDoubleFunction> parts) {
-  public static final Fingerprints NONE =
-      new Fingerprints(Optional.empty(), Map.of(), Optional.empty());
+    Optional<IntToDoubleFunction> parts,
+    Map<String, IntFunction<String>> texts,
+    Optional<IntFunction<double[]>> pasts) {
+  public static final Fingerprints NONE = new Fingerprints(Optional.empty());
 
   public Fingerprints {
     withheld = Map.copyOf(withheld);
+    texts = Map.copyOf(texts);
+  }
+
+  private Fingerprints(Optional<IntToDoubleFunction> subjects) {
+    this(subjects, Map.of(), Optional.empty(), Map.of(), Optional.empty());
   }
 
   /** For rows whose subjects have these numbers, which are 0 or more. */
   public static Fingerprints ofSubjects(IntToDoubleFunction subjects) {
-    return new Fingerprints(Optional.of(subjects), Map.of(), Optional.empty());
+    return new Fingerprints(Optional.of(subjects));
+  }
+
+  /** These, for rows whose sequences have such keys, and are their subjects. */
+  public Fingerprints withKeys(String column, IntFunction<String> keys) {
+    Map<String, IntFunction<String>> all = new HashMap<>(texts);
+    all.put(column, keys);
+    IntToDoubleFunction hashes =
+        row -> keys.apply(row).isEmpty() ? Double.NaN : of(keys.apply(row));
+    return new Fingerprints(Optional.of(hashes), withheld, parts, all, Optional.empty());
+  }
+
+  public Fingerprints withPasts(IntFunction<double[]> ofRow) {
+    return new Fingerprints(subjects, withheld, parts, texts, Optional.of(ofRow));
   }
 
   /** These, and the hashes of any of some withheld columns that a table has as ordinary ones. */
@@ -46,7 +68,7 @@ public record Fingerprints(
         all.put(column.name(), row -> hash.applyAsDouble(table.get(row, index)));
       }
     }
-    return new Fingerprints(subjects, all, parts);
+    return new Fingerprints(subjects, all, parts, texts, pasts);
   }
 
   /**
@@ -97,7 +119,14 @@ public record Fingerprints(
         own -> row -> own.applyAsDouble(place.applyAsInt(row));
     Map<String, IntToDoubleFunction> columns = new HashMap<>(withheld);
     columns.replaceAll((name, own) -> moved.apply(own));
-    return new Fingerprints(subjects.map(moved), columns, parts.map(moved));
+    Map<String, IntFunction<String>> cells = new HashMap<>(texts);
+    cells.replaceAll((name, own) -> row -> own.apply(place.applyAsInt(row)));
+    return new Fingerprints(
+        subjects.map(moved),
+        columns,
+        parts.map(moved),
+        cells,
+        pasts.map(own -> row -> own.apply(place.applyAsInt(row))));
   }
 
   Fingerprints select(int[] indices) {

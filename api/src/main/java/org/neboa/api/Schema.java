@@ -96,6 +96,11 @@ public record Schema(List<Column> columns, boolean named, FileLayout layout) {
         .toArray();
   }
 
+  /** Whether the rows that share a key follow one another. */
+  public boolean isSequential() {
+    return !layout.sequence().isEmpty();
+  }
+
   /** The names of all the file's columns, with any that were left out. */
   public List<String> fileNames() {
     return layout.columns().isEmpty() ? names() : layout.columns();

@@ -15,6 +15,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Recoding;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Philox;
@@ -258,6 +259,11 @@ public final class Table {
   /** The same rows, for a fit that models the other columns given these. */
   public Table withInputs(String... columns) {
     return alignedTo(schema.withInputs(List.of(columns)));
+  }
+
+  /** The same rows, of which those with one value in a column follow one another. */
+  public Table inSequences(String key) {
+    return Sequences.by(this, key);
   }
 
   /** All the rows as a float64 matrix. */

@@ -54,6 +54,7 @@ public final class TableFormat {
   private Optional<DateOrder> dateOrder = Optional.empty();
   private Optional<String> sheet = Optional.empty();
   private Optional<String> subject = Optional.empty();
+  private boolean isSequential;
   private Charset encoding = UTF_8;
   private OptionalDouble threshold = OptionalDouble.empty();
   private final Map<String, Column.Type> types = new LinkedHashMap<>();
@@ -131,6 +132,15 @@ public final class TableFormat {
     return changed(copy -> copy.subject = Optional.of(column));
   }
 
+  /** The same, for a subject whose rows follow one another in the file's order. */
+  public TableFormat withSequence(String column) {
+    return withSubject(column).changed(copy -> copy.isSequential = true);
+  }
+
+  public boolean isSequential() {
+    return isSequential;
+  }
+
   /** One more cell that means a blank in any column, such as -999. A fitted model remembers it. */
   public TableFormat withBlank(String value) {
     return changed(copy -> copy.blanks.add(value.strip()));
@@ -203,6 +213,7 @@ public final class TableFormat {
     copy.dateOrder = dateOrder;
     copy.sheet = sheet;
     copy.subject = subject;
+    copy.isSequential = isSequential;
     copy.inputs.addAll(inputs);
     copy.types.putAll(types);
     copy.contents.putAll(contents);

@@ -20,6 +20,7 @@ import org.neboa.api.FitContext;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -60,7 +61,7 @@ public record Split(Table train, Table validation) {
     Split split =
         data.isLarge()
             ? inPlace(data, heldOutOfLarge(data, held, randomness))
-            : ofGroups(data, held, randomness);
+            : ofGroups(Sequences.atLeast(2, data), held, randomness);
     split.announce(context);
     return split;
   }
@@ -135,7 +136,8 @@ public record Split(Table train, Table validation) {
   }
 
   /** Splits in which every row is held out once. */
-  public static List<Split> folds(Table data, int count, long seed) {
+  public static List<Split> folds(Table rows, int count, long seed) {
+    Table data = Sequences.atLeast(count, rows);
     List<int[]> groups =
         shuffled(RowGroups.related(data, count), Randomness.of(seed).branch("folds"));
     int[] sizes = new int[count];

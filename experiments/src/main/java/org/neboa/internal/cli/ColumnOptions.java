@@ -35,6 +35,13 @@ final class ColumnOptions {
   private Optional<String> subject = Optional.empty();
 
   @Option(
+      names = "--sequence",
+      paramLabel = "COLUMN",
+      description =
+          "Rows with one value in this column follow one another, in the file's order. It is the subject too.")
+  private Optional<String> sequence = Optional.empty();
+
+  @Option(
       names = "--input",
       paramLabel = "COLUMN",
       description =
@@ -67,11 +74,19 @@ final class ColumnOptions {
   }
 
   boolean isEmpty() {
-    return types.isEmpty() && ignored.isEmpty() && subject.isEmpty() && inputs.isEmpty();
+    return types.isEmpty()
+        && ignored.isEmpty()
+        && subject.isEmpty()
+        && sequence.isEmpty()
+        && inputs.isEmpty();
   }
 
   TableFormat applyTo(TableFormat base) {
-    TableFormat format = subject.map(base::withSubject).orElse(base);
+    if (sequence.isPresent() && subject.isPresent() && !subject.equals(sequence)) {
+      throw new InputException("a sequence is its own subject, so leave out --subject");
+    }
+    TableFormat format =
+        sequence.map(base::withSequence).or(() -> subject.map(base::withSubject)).orElse(base);
     for (String given : types) {
       // A name may itself hold an equals sign.
       int sign = given.lastIndexOf('=');

@@ -141,7 +141,7 @@ final class FitCommand extends Subcommand {
     boolean givesRoles = label.isPresent() || weights.isPresent() || structure.isPresent();
     if (from.isPresent() && (givesRoles || !columns.isEmpty())) {
       throw new InputException(
-          "with --from the columns are the model's, so leave out --type, --ignore, --subject, --input, --label, --weights and --structure");
+          "with --from the columns are the model's, so leave out --type, --ignore, --subject, --sequence, --input, --label, --weights and --structure");
     }
   }
 

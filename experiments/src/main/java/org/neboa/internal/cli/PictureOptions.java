@@ -1,8 +1,10 @@
 package org.neboa.internal.cli;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.api.Column;
@@ -10,6 +12,10 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.api.internal.binding.Sequences;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.report.Pixels;
 import picocli.CommandLine.Option;
@@ -47,6 +53,37 @@ final class PictureOptions {
     }
     OptionalInt given = width == null ? OptionalInt.empty() : OptionalInt.of(width);
     return new ImageGrid(images, schema.width(), given, across);
+  }
+
+  /**
+   * A piano roll: time runs to the right, and the columns upwards. Grey lines part the sequences.
+   */
+  static OutputFile.Content roll(Table drawn, FittedModel model) {
+    Table rows = drawn.alignedTo(model.schema());
+    if (!rows.schema().allAre(Column.Type.BINARY) && !Pixels.canDraw(rows.schema())) {
+      throw new InputException("only sequences of bits or numbers are drawn");
+    }
+    int[] times =
+        Sequences.in(rows).stream()
+            .flatMapToInt(own -> IntStream.concat(IntStream.of(-1), Arrays.stream(own)))
+            .skip(1)
+            .toArray();
+    int notes = rows.width();
+    ImageGrid grid =
+        new ImageGrid(
+            1,
+            Shape.of(notes, times.length).size(),
+            OptionalInt.of(times.length),
+            OptionalInt.empty());
+    Array greys = Pixels.ofRows(rows);
+    double[] pixels = new double[notes * times.length];
+    Arrays.setAll(
+        pixels,
+        at ->
+            times[at % times.length] < 0
+                ? 0.5
+                : greys.get(times[at % times.length] * notes + notes - 1 - at / times.length));
+    return png -> grid.write(Array.vector(pixels), png);
   }
 
   void refuseWithoutPicture() {

@@ -14,6 +14,7 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.LatentFeatures;
+import org.neboa.api.StatePaths;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Classifier;
@@ -58,8 +59,9 @@ abstract class RowByRowCommand extends ModelCommand {
         (block, output) -> {
           IntFunction<List<Cell>> kept = keep ? block.plainRows() : row -> List.of();
           output.keep(keep ? block.dtypes() : Map.of());
-          for (RowSubset part : RowSubset.inParts(block.table().rows(), verb.resultsPerRow())) {
-            Results results = source.apply(block, rows -> part.apply(rows, answer));
+          Table all = source.apply(block, model.context()::withPasts);
+          for (RowSubset part : RowSubset.inParts(all.rows(), verb.resultsPerRow())) {
+            Results results = source.apply(block, rows -> part.apply(all, answer));
             List<String> header = new ArrayList<>(keep ? block.header() : List.of());
             header.addAll(unusedNames(results.names(), header));
             output.write(
@@ -213,17 +215,24 @@ abstract class RowByRowCommand extends ModelCommand {
   static final class Features extends RowByRowCommand implements RowVerb {
     private int units;
 
+    /** A row's features depend on the later rows of its sequence too. */
+    private boolean isWhole;
+
     /** The model shows how many units it has by answering one row. */
     @Override
     RowVerb verb(ModelContext model) {
       Table zeros = Table.of(model.schema(), new double[1][model.schema().width()]);
+      for (String key : model.schema().layout().sequence()) {
+        zeros = zeros.with(zeros.fingerprints().withKeys(key, row -> ""));
+      }
+      isWhole = model.schema().isSequential();
       units = latent(model).features(zeros, model.engine().get()).shape().size();
       return this;
     }
 
     @Override
     public int resultsPerRow() {
-      return units;
+      return isWhole ? 0 : units;
     }
 
     @Override
@@ -231,12 +240,16 @@ abstract class RowByRowCommand extends ModelCommand {
       Array p = latent(model).features(rows, model.engine().get());
       Results results = new Results(rows.rows());
       IntStream.range(0, units).forEach(i -> results.numbers("h" + i, r -> p.get(r * units + i)));
+      if (model.model() instanceof StatePaths chain) {
+        int[] path = chain.likeliestStates(rows, model.engine().get());
+        results.add("state", r -> path[r], state -> (int) state);
+      }
       return results;
     }
 
     static LatentFeatures latent(ModelContext model) {
       String lacking =
-          "has no latent units to show; rbm, gmm, bernoulli-mixture and latent-tree do";
+          "has no latent units to show; rbm, gmm, bernoulli-mixture, latent-tree and hmm do";
       return model.as(LatentFeatures.class, lacking);
     }
   }

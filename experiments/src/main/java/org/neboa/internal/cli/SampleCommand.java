@@ -31,13 +31,15 @@ final class SampleCommand extends ModelCommand {
   @Option(
       names = "-n",
       paramLabel = "N",
-      description = "How many rows; with --data, how many for each of its rows (default: 1).")
+      description =
+          "How many rows; with --data, how many for each of its rows (default: 1) or sequences (default: until each ends).")
   private Optional<Integer> asked = Optional.empty();
 
   @Option(
       names = "--data",
       paramLabel = "DATA",
-      description = "For a conditional model, the rows of inputs to draw for.")
+      description =
+          "For a conditional model, the rows of inputs to draw for; for a model of sequences, those to continue.")
   private Optional<String> data = Optional.empty();
 
   @Mixin private FormatOptions format;
@@ -82,6 +84,10 @@ final class SampleCommand extends ModelCommand {
     Conditional wanted = model.given(given.conditions);
     Function<Table, Array> greys =
         rows -> drawnWith.orElseThrow().probabilities(rows.alignedTo(schema), neboa.engine());
+    if (schema.isSequential() && !probabilities) {
+      writeSequences(wanted.sample(count), model);
+      return;
+    }
     if (out.isPicture()) {
       ImageGrid grid = picture.grid(count, model, across.stream().mapToInt(n -> n).findAny());
       Table rows = wanted.sample(count).alignedTo(schema);
@@ -107,9 +113,27 @@ final class SampleCommand extends ModelCommand {
     write(out, out.rows(parts));
   }
 
+  /** A picture is a piano roll: a line of pixels for each column, and time from left to right. */
+  private void writeSequences(Table rows, FittedModel model, String... inputs) {
+    if (out.isPicture()) {
+      write(out, PictureOptions.roll(rows, model), inputs);
+      return;
+    }
+    picture.refuseWithoutPicture();
+    write(out, out.rows(csv -> csv.write(rows)), inputs);
+  }
+
   private void drawFor(DataSource source, int each, FittedModel model) {
     if (given.conditions.length > 0 || probabilities) {
       throw new InputException("--data takes neither --given nor --probabilities");
+    }
+    if (model.schema().isSequential()) {
+      Table rows =
+          source.apply(
+              source.forModel(model),
+              own -> asked.isPresent() ? model.continued(own, each) : model.continued(own));
+      writeSequences(rows, model, source.name());
+      return;
     }
     TableText text = source.inputsOf(model);
     long count = (long) each * text.table().rows();

@@ -13,6 +13,7 @@ import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.internal.serve.Access;
 import org.neboa.internal.serve.Limits;
@@ -89,6 +90,7 @@ final class ServeCommand extends ModelCommand {
   @Override
   @SuppressWarnings("try") // The handlers act only by being installed.
   void run(FittedModel model, Neboa neboa) {
+    Sequences.refuse(model.model(), "the service");
     Access access = new Access(host, token());
     within("--max-body", maxBody, 1, 1024);
     within("--max-rows", maxRows, 1, 10_000_000);

@@ -33,6 +33,7 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
@@ -117,6 +118,13 @@ public record Fitter(
       kept = kept.alignedTo(kept.schema().keepingSpelling());
     }
     requireInputs(kept.schema(), label);
+    if (kept.schema().isSequential()) {
+      if (label.isPresent()) {
+        throw new InputException(
+            "a fit takes a label or a sequence, but not both; 'predict' gives any column");
+      }
+      kept = Sequences.withShared(kept);
+    }
     TrainingRows train = TrainingRows.of(kept, candidate, label);
     return train(candidate, train, context(request.validation), rows.rows(), least);
   }

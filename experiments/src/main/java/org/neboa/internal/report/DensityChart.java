@@ -22,6 +22,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.binding.Inputs;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.Contours;
 
@@ -50,6 +51,7 @@ public record DensityChart(
   /** Exact if the model's other columns can be left blank; else a kernel estimate from samples. */
   public static DensityChart of(FittedModel model, int[] columns, Table data, Neboa neboa) {
     Inputs.refuseSample(model.schema());
+    Sequences.refuse(model.model(), "a plot");
     Snapshot snapshot = model.model().snapshot();
     List<Snapshot> parts = snapshot.children().isEmpty() ? List.of(snapshot) : snapshot.children();
     String family = String.join(" + ", parts.stream().map(Snapshot::family).distinct().toList());

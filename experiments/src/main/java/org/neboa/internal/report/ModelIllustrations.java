@@ -40,7 +40,7 @@ public record ModelIllustrations(
     Schema schema = model.schema();
     boolean isSquare = side() >= LEAST_IMAGE_SIDE && side() * side() == schema.width();
     int[] shown = IntStream.range(0, Math.min(SHOWN_COLUMNS, schema.width())).toArray();
-    if (schema.inputs().length > 0) {
+    if (schema.inputs().length > 0 || schema.isSequential()) {
       return new Section(name, List.of(), listings, pictures);
     }
     boolean areBits = schema.allAre(Column.Type.BINARY);

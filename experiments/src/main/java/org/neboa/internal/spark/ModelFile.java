@@ -32,6 +32,7 @@ import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
@@ -90,7 +91,9 @@ public final class ModelFile implements Serializable {
 
   public synchronized FittedModel model() {
     if (opened == null) {
-      opened = Packing.read(bytes, neboa()::load);
+      FittedModel read = Packing.read(bytes, neboa()::load);
+      Sequences.refuse(read.model(), "Spark");
+      opened = read;
     }
     return opened;
   }

@@ -3,10 +3,15 @@ package org.neboa.internal.verbs;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.FileLayout;
 import org.neboa.api.Notation;
@@ -16,6 +21,7 @@ import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.datasets.internal.tables.people.StandIns;
 import org.neboa.domain.internal.conditioning.Region;
@@ -49,6 +55,12 @@ public final class FileLook {
 
   /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */
   public static Table withUnmodelled(Table drawn, long seed, long rowsBefore) {
+    return withUnmodelled(drawn, seed, rowsBefore, Map.of());
+  }
+
+  /** The same, where some of those columns have cells of their own. */
+  static Table withUnmodelled(
+      Table drawn, long seed, long rowsBefore, Map<String, IntFunction<String>> given) {
     Schema model = drawn.schema();
     FileLayout layout = model.layout();
     if (layout.unmodelled().isEmpty()) {
@@ -57,26 +69,48 @@ public final class FileLook {
     List<Column> columns = new ArrayList<>(model.columns());
     Map<String, Spelling> spellings =
         new HashMap<>(layout.keepsSpelling() ? layout.spellings() : Map.of());
+    Map<String, IntToDoubleFunction> extras = new HashMap<>();
     for (Unmodelled extra : layout.unmodelled()) {
       Optional<StandIn.Writer> writer =
           extra.standIn().map(format -> new StandIns(format, extra.name(), seed));
-      Notation notation = new Notation(Optional.empty(), false, writer);
-      columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
+      IntFunction<String> texts = given.getOrDefault(extra.name(), row -> "");
+      Map<String, Double> labels = new LinkedHashMap<>();
+      IntStream.range(0, given.isEmpty() ? 0 : drawn.rows())
+          .mapToObj(texts)
+          .filter(text -> !text.isEmpty())
+          .forEach(text -> labels.putIfAbsent(text, (double) labels.size()));
+      if (labels.isEmpty()) {
+        columns.add(
+            new Column(
+                extra.name(),
+                Column.Type.INTEGER,
+                List.of(),
+                new Notation(Optional.empty(), false, writer)));
+        IntToLongFunction owner =
+            layout.sequence().contains(extra.name())
+                ? row -> Sequences.numberOf(drawn, row)
+                : row -> rowsBefore + row;
+        extras.put(
+            extra.name(),
+            row -> writer.isPresent() ? writer.get().valueAt(owner.applyAsLong(row)) : Double.NaN);
+      } else {
+        columns.add(Column.categorical(extra.name(), List.copyOf(labels.keySet())));
+        extras.put(extra.name(), row -> labels.getOrDefault(texts.apply(row), Double.NaN));
+      }
       spellings.put(extra.name(), EMPTY);
     }
     Map<String, Integer> places = new HashMap<>();
     layout.columns().forEach(name -> places.put(name, places.size()));
     columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
-    FileLayout whole = layout.withColumns(layout.columns(), List.of(), List.of());
+    FileLayout whole =
+        layout.withColumns(layout.columns(), List.of(), List.of()).withSequence(List.of());
     Schema file = new Schema(columns, model.named(), whole.withSpellings(spellings, true));
     int[] sources = Matching.byName(file.names(), model.names());
-    Table.Cells cells =
-        (row, i) -> {
-          Optional<StandIn.Writer> standIns = columns.get(i).notation().standIns();
-          return sources[i] != Matching.ABSENT
-              ? drawn.get(row, sources[i])
-              : standIns.isPresent() ? standIns.get().valueAt(rowsBefore + row) : Double.NaN;
-        };
-    return Tables.map(drawn, file, cells);
+    List<IntToDoubleFunction> cells =
+        IntStream.range(0, sources.length)
+            .mapToObj(
+                i -> extras.getOrDefault(columns.get(i).name(), row -> drawn.get(row, sources[i])))
+            .toList();
+    return Tables.map(drawn, file, (row, i) -> cells.get(i).applyAsDouble(row));
   }
 }

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
+import org.neboa.api.Sequential;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Tables;
@@ -58,7 +59,8 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
             .provenance()
             .filter(
                 any ->
-                    known.hasBlanks()
+                    !(imputer instanceof Sequential)
+                        && known.hasBlanks()
                         && Conditioning.of(imputer, model.engine().get()).canFill(known))
             .map(
                 fit ->
@@ -113,9 +115,12 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
         known -> {
           LongFunction<Table> plain =
               own ->
-                  !draws && imputer instanceof KeyedDraws.GuessesEachRowAlone
-                      ? imputer.guess(known, own, engine)
-                      : KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock, engine.backend());
+                  imputer instanceof Sequential
+                      ? ofBlock.apply(known, own)
+                      : !draws && imputer instanceof KeyedDraws.GuessesEachRowAlone
+                          ? imputer.guess(known, own, engine)
+                          : KeyedDraws.fill(
+                              known, own, rowsBefore, draws, ofBlock, engine.backend());
           return uncertainty
               .map(own -> own.fill(known, seed, rowsBefore, plain))
               .orElseGet(() -> plain.apply(seed));

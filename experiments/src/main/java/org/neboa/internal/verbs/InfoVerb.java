@@ -64,7 +64,9 @@ public final class InfoVerb {
       facts.put("inputs", Messages.listed(schema.layout().inputs()));
     }
     if (!schema.layout().subject().isEmpty()) {
-      facts.put("subject", Messages.listed(schema.layout().subject()));
+      facts.put(
+          schema.isSequential() ? "sequence" : "subject",
+          Messages.listed(schema.layout().subject()));
     }
   }
 

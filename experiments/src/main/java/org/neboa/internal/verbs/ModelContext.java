@@ -10,9 +10,11 @@ import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
+import org.neboa.api.Sequential;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.monitoring.Baseline;
@@ -64,7 +66,16 @@ public record ModelContext(
 
   /** Binds rows that must hold no invalid number. */
   public Binding bind(Table rows) {
-    return Binding.of(model, rows).requireValid();
+    return Binding.of(model, keyed(rows)).requireValid();
+  }
+
+  /** For a model of sequences, each row gains what it needs to be asked about alone. */
+  public Table withPasts(Table rows) {
+    return model instanceof Sequential own ? run(on -> own.withPasts(rows, on.engine())) : rows;
+  }
+
+  private Table keyed(Table rows) {
+    return model instanceof Sequential ? Sequences.keyed(rows, schema()) : rows;
   }
 
   /** Checks an option that is a probability. */

@@ -48,7 +48,7 @@ public record PredictVerb(Schema schema, int target, double interval, boolean as
 
   @Override
   public Results answer(ModelContext model, Table given) {
-    Binding rows = Binding.ignoring(schema, given, target).requireValid();
+    Binding rows = Binding.ignoring(schema, model.withPasts(given), target).requireValid();
     boolean isClass = Classifier.labelOf(model.model()).equals(OptionalInt.of(target));
     ClassCalibration calibration =
         isClass ? model.baseline().classCalibration() : ClassCalibration.NONE;

@@ -55,7 +55,7 @@ public final class Results {
     return cells;
   }
 
-  Results add(String name, IntToDoubleFunction value, DoubleFunction<Object> type) {
+  public Results add(String name, IntToDoubleFunction value, DoubleFunction<Object> type) {
     double[] values = new double[rows];
     Arrays.setAll(values, value);
     columns.put(name, new Typed(values, type));

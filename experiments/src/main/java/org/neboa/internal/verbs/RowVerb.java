@@ -9,7 +9,10 @@ public interface RowVerb {
     return Input.STRICT;
   }
 
-  /** About how many columns its results have. If they are many, it gets fewer rows at once. */
+  /**
+   * About how many columns its results have. If they are many, it gets fewer rows at once; if 0,
+   * all.
+   */
   default int resultsPerRow() {
     return 1;
   }

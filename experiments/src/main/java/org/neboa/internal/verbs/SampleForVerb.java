@@ -1,7 +1,10 @@
 package org.neboa.internal.verbs;
 
+import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import org.neboa.api.Imputer;
+import org.neboa.api.InputException;
+import org.neboa.api.Sequential;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Inputs;
@@ -10,9 +13,24 @@ import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.Region;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
 
-/** Draws a conditional model's other columns for given inputs. */
+/** Draws for given rows: a conditional model's other columns, or the rest of a sequence. */
 public final class SampleForVerb {
   private SampleForVerb() {}
+
+  /** What follows each of some sequences: so many rows or else, until the model ends it. */
+  public static Table continued(ModelContext model, Table given, OptionalInt rows) {
+    Sequential chain = model.as(Sequential.class, "is not of sequences");
+    if (rows.orElse(1) < 1) {
+      throw new InputException("a sequence goes on by at least 1 row, not " + rows.getAsInt());
+    }
+    Table known = model.bind(given).all();
+    Table drawn = model.run(on -> chain.continued(known, rows, model.seed(), on.engine()));
+    return FileLook.withUnmodelled(
+        FileLook.rounded(drawn, (row, i) -> Double.NaN, Region.EVERYTHING),
+        model.seed(),
+        0,
+        drawn.fingerprints().texts());
+  }
 
   public static Table draw(ModelContext model, Table given, long seed, long rowsBefore) {
     Binding rows = model.bind(Inputs.alone(given, model.schema()));

@@ -77,7 +77,8 @@ public final class ScoreVerb implements RowVerb {
   }
 
   @Override
-  public Results answer(ModelContext model, Table given) {
+  public Results answer(ModelContext model, Table asked) {
+    Table given = model.withPasts(asked);
     Binding rows = anomaly ? Binding.ofAnyCells(model.schema(), given) : model.bind(given);
     Results results = new Results(rows.rows());
     if (density) {

@@ -27,12 +27,12 @@ public final class ColumnTypes {
     return as(rows, asBit, WrongColumnType.Needed.BITS, remedy);
   }
 
-  /** Every column real, whole numbers and bits included. */
   /** As bits if every column can be read so, and otherwise as reals. */
   public static Table asBitsOrReals(Table rows, String family) {
     return rows.schema().allAre(Column.Type.BINARY) ? rows : asReals(rows, family);
   }
 
+  /** Every column real, whole numbers and bits included. */
   public static Table asReals(Table rows, String family) {
     String remedy = family + " models numbers: leave the column out, or use deep-nade";
     return as(rows, Column::asReal, WrongColumnType.Needed.NUMBERS, remedy);

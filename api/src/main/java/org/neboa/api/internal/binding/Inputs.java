@@ -62,8 +62,15 @@ public final class Inputs {
         (r, i) -> sources[i] < 0 ? Double.NaN : inputs.get(r, sources[i]));
   }
 
-  /** Refuses rows with inputs for a family that would model those too. */
+  /** Refuses inputs or sequences for a family that would pass over them. */
   public static void requireTaken(Family family, Schema schema) {
+    if (schema.isSequential() && !family.takesSequences()) {
+      throw new InputException(
+          family.name() + " takes no sequences; table, forest, hmm and rnn-nade do");
+    }
+    if (schema.isSequential() && !schema.layout().inputs().isEmpty()) {
+      throw new InputException("a fit takes inputs or a sequence, but not both");
+    }
     if (!schema.layout().inputs().isEmpty() && !family.takesInputs()) {
       throw new InputException(
           family.name()
@@ -73,7 +80,8 @@ public final class Inputs {
 
   /** Refuses to rank a model that takes more as given than the others do, or less. */
   public static void requireComparable(Schema model, Schema rows) {
-    if (!Set.copyOf(model.layout().inputs()).equals(Set.copyOf(rows.layout().inputs()))) {
+    if (model.isSequential() != rows.isSequential()
+        || !Set.copyOf(model.layout().inputs()).equals(Set.copyOf(rows.layout().inputs()))) {
       throw new InputException(
           "its scores take other columns as given than the rest's do, so they cannot be ranked");
     }

@@ -15,7 +15,7 @@ public record RowSubset(int[] indices) {
 
   /** Runs of rows that have about a million results each. An empty table is one run. */
   public static List<RowSubset> inParts(int rows, int resultsPerRow) {
-    int step = Math.max(1, MOST_RESULTS / Math.max(1, resultsPerRow));
+    int step = Math.max(1, resultsPerRow == 0 ? rows : MOST_RESULTS / resultsPerRow);
     return IntStream.iterate(0, first -> first == 0 || first < rows, first -> first + step)
         .mapToObj(first -> IntStream.range(first, Math.min(rows, first + step)).toArray())
         .map(RowSubset::new)

@@ -40,7 +40,8 @@ record SchemaJson(
     @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> fileColumns,
     @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<UnmodelledJson> unmodelled,
     @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> subject,
-    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> inputs) {
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> inputs,
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> sequence) {
 
   record ColumnJson(
       String name,
@@ -145,7 +146,14 @@ record SchemaJson(
     Double threshold = file.threshold().stream().boxed().findAny().orElse(null);
     List<UnmodelledJson> others = file.unmodelled().stream().map(UnmodelledJson::of).toList();
     return new SchemaJson(
-        schema.named(), all, threshold, file.columns(), others, file.subject(), file.inputs());
+        schema.named(),
+        all,
+        threshold,
+        file.columns(),
+        others,
+        file.subject(),
+        file.inputs(),
+        file.sequence());
   }
 
   Schema toSchema() {
@@ -161,7 +169,7 @@ record SchemaJson(
     List<Unmodelled> others = unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList();
     boolean isKept = columns.stream().anyMatch(column -> column.spelling != null);
     FileLayout layout =
-        new FileLayout(cut, fileColumns, others, subject, inputs, spellings, isKept);
+        new FileLayout(cut, fileColumns, others, subject, inputs, sequence, spellings, isKept);
     return new Schema(modelled, named, layout);
   }
 

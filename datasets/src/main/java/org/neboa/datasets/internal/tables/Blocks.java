@@ -36,6 +36,9 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
   private final BatchSource source;
   private final Parsers parsers;
 
+  /** A sequence's rows may lie anywhere, so they all make one block. */
+  private final boolean isOfSequences;
+
   /** The next block, of which no more than a row has been read. */
   private TextRows next;
 
@@ -46,6 +49,7 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
     this.name = name;
     this.files = files;
     this.source = source;
+    this.isOfSequences = files.model().filter(Schema::isSequential).isPresent();
     SourceLayout layout =
         files.completed(source.layout(), model.map(ModelColumns::needed).orElse(List.of()));
     parsers = new Parsers(files.format(), layout, model, files.notes());
@@ -66,6 +70,9 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
   /** Its size depends on the columns and not on the heap, so that any machine gives one result. */
   @Override
   public TableText next() {
+    if (isOfSequences) {
+      return next(Integer.MAX_VALUE);
+    }
     List<Column> known = files.model().map(Schema::columns).orElse(List.of());
     long labels = known.stream().filter(Column::hasStates).count();
     long others = Math.max(known.size(), next.names().width()) - labels;
@@ -81,7 +88,9 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    while (next.size() < maxRows && !ended && FileErrors.reading(name, source::isReady)) {
+    while (next.size() < maxRows
+        && !ended
+        && (isOfSequences || FileErrors.reading(name, source::isReady))) {
       read(maxRows - next.size());
     }
     TextRows rows = next;

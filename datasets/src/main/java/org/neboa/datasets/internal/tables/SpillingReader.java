@@ -86,6 +86,11 @@ public record SpillingReader(
     if (surveyed.text.isPresent()) {
       return surveyed;
     }
+    if (surveyed.table.schema().isSequential()) {
+      throw new InputException(
+          "%s: its %s rows are too many for the heap, which must hold all the sequences; give Java more, as in JAVA_OPTS=-Xmx8g"
+              .formatted(name, survey.rows()));
+    }
     notes.accept(
         "%s: its %s rows are too many for the heap, so they go to a temporary file."
             .formatted(name, survey.rows()));

@@ -111,7 +111,12 @@ public record TableReader(
     Set<String> shown = new HashSet<>();
     Consumer<String> once =
         note -> Optional.of(name + ": " + note).filter(shown::add).ifPresent(notes);
-    Sources sources = new Sources(format, model.map(ModelColumns::schema), whole, once);
+    Sources sources =
+        new Sources(
+            format,
+            model.map(ModelColumns::schema),
+            whole || model.filter(own -> own.schema().isSequential()).isPresent(),
+            once);
     try {
       return FileErrors.reading(
           name, () -> new Blocks(name, sources, opening.from(sources), model));

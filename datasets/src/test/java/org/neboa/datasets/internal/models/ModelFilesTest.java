@@ -55,6 +55,7 @@ class ModelFilesTest {
                       List.of("id", "b"),
                       List.of(),
                       List.of(),
+                      List.of(),
                       List.of("b"),
                       Map.of(),
                       false)),

@@ -24,6 +24,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.CategoricalSampler;
@@ -77,6 +78,7 @@ public record Conditioning(
 
   /** The distribution among the rows of a region. */
   public ConditionalDistribution given(Region region, long seed) {
+    Sequences.refuse(model, "a query or a condition");
     if (region.isEmpty()) {
       throw new InputException("no row can meet these conditions");
     }

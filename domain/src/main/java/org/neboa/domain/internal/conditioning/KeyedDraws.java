@@ -15,6 +15,7 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
+import org.neboa.api.Sequential;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Engine;
@@ -66,6 +67,13 @@ public final class KeyedDraws {
   public static Table sample(Model model, int count, long seed, long rowsBefore, Engine engine) {
     if (count <= 0) {
       return model.sample(count, seed, engine);
+    }
+    if (model instanceof Sequential) {
+      // Where a sequence starts depends on all those before it.
+      Refuse.when(
+          rowsBefore + count > Table.MAX_CELLS, "the rows before cannot number " + rowsBefore);
+      Table all = model.sample((int) rowsBefore + count, seed, engine);
+      return all.selectRows(IntStream.range((int) rowsBefore, all.rows()).toArray());
     }
     int longest = longestBlock(model.schema());
     int chains = model.sampleChains();

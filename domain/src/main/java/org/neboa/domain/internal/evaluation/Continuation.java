@@ -23,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Split;
@@ -68,6 +69,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     Refuse.when(
         old.schema().inputs().length > 0,
         "a fit cannot go on from a conditional model; fit it to the old and new rows together");
+    Sequences.refuse(old, "a fit that goes on from it");
     return ofOneClass().family();
   }
 

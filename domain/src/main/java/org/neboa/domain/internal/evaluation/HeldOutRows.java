@@ -13,6 +13,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
+import org.neboa.api.Sequential;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
@@ -93,7 +94,9 @@ public record HeldOutRows(
 
   /** Copies of a row tell no more than it does. */
   private static int independent(Table rows) {
-    return RowGroups.related(Tables.bounded(rows).with(Fingerprints.NONE), 1).size();
+    return rows.schema().isSequential()
+        ? rows.rows()
+        : RowGroups.related(Tables.bounded(rows).with(Fingerprints.NONE), 1).size();
   }
 
   private Table asIfNew(Table rows, Model model) {
@@ -130,7 +133,8 @@ public record HeldOutRows(
     int parameters =
         model.snapshot().arrays().values().stream().mapToInt(own -> own.shape().size()).sum();
     boolean hardlyOverfits =
-        model.snapshot().children().isEmpty()
+        !(model instanceof Sequential)
+            && model.snapshot().children().isEmpty()
             && parameters < train.table().rows() / ROWS_FOR_A_PARAMETER;
     IntFunction<Part> one =
         k -> {
@@ -152,9 +156,10 @@ public record HeldOutRows(
   }
 
   private Part part(Model model, Table rows) {
+    Table alone = model instanceof Sequential own ? own.withPasts(rows, context.engine()) : rows;
     return new Part(
         new RowScorer(model, Optional.of(provenance), context.engine(), Progress.SILENT),
-        rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()))));
+        alone.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()))));
   }
 
   private static boolean holdsOut(Candidate candidate) {

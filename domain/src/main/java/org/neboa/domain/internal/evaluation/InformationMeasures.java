@@ -19,6 +19,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Refuse;
@@ -34,6 +35,7 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
   public static final int MOST_ENUMERATED = 1 << 16;
 
   public InformationMeasures {
+    Sequences.refuse(p, "entropy");
     Refuse.when(samples < 2, "a standard error needs at least 2 samples");
   }
 

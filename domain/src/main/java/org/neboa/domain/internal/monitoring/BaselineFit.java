@@ -67,9 +67,12 @@ public final class BaselineFit {
     List<Binding> rows =
         Vectors.list(
             parts.size(), k -> Binding.of(parts.get(k).scorer().model().schema(), tables.get(k)));
+    // A sequence's times are judged by its own past.
     Timeline timeline =
         likeliest(
-            TimelineSearch.of(some, schema.columns(), leastSubjects),
+            schema.isSequential()
+                ? List.of()
+                : TimelineSearch.of(some, schema.columns(), leastSubjects),
             parts.get(0).scorer(),
             rows.get(0));
     List<OutlierMeasures> past = new ArrayList<>();

@@ -25,6 +25,7 @@ import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.math.Vectors;
@@ -80,10 +81,11 @@ public final class DriftCounts {
    */
   public DriftCounts(
       Baseline baseline, RowScorer scorer, Table given, List<String> header, boolean isWhole) {
+    Sequences.refuse(scorer.model(), "drift");
     DriftReference reference = baseline.reference();
     Refuse.when(given.rows() == 0, "there are no rows to compare");
     Schema schema = scorer.model().schema();
-    Binding rows = Binding.ofAnyCells(schema, withBlanksForMissing(given, schema));
+    Binding rows = Binding.ofAnyCells(schema, Tables.withBlanksForMissing(given, schema));
     Table.Cells readable =
         (r, i) -> rows.all().get(r, i) == Binding.UNREADABLE ? Double.NaN : rows.all().get(r, i);
     Table cells =
@@ -204,16 +206,5 @@ public final class DriftCounts {
       faults.put(header.get(i), "the column is new");
     }
     return faults;
-  }
-
-  private static Table withBlanksForMissing(Table rows, Schema model) {
-    int[] places = Matching.locateAny(model, rows.schema());
-    Table all = rows;
-    for (int i : Vectors.where(places.length, i -> places[i] == Matching.ABSENT)) {
-      all =
-          all.withColumn(
-              all.width(), model.columns().get(i), Vectors.filled(rows.rows(), Double.NaN));
-    }
-    return all;
   }
 }

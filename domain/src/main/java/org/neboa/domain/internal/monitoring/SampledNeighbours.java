@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Column;
 import org.neboa.api.Model;
+import org.neboa.api.Sequential;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -49,11 +50,12 @@ record SampledNeighbours(Array scales, Array points, float[][] columns) {
     return new SampledNeighbours(scales, points, columns);
   }
 
-  /** None for a table of labels or bits, a very wide one, or a conditional model. */
+  /** None for a table of labels or bits, a very wide one, or a model of rows given others. */
   static SampledNeighbours of(Model model, PublishableValues train, long seed, Engine engine) {
     int D = model.schema().width();
     if (D > MOST_COLUMNS
         || model.schema().inputs().length > 0
+        || model instanceof Sequential
         || model.schema().columns().stream().allMatch(Column::hasStates)) {
       return NONE;
     }

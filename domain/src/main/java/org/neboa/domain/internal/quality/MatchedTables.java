@@ -88,6 +88,8 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
     return new Fingerprints(
         Optional.ofNullable(subject).or(table.fingerprints()::subjects),
         withheld,
+        Optional.empty(),
+        Map.of(),
         Optional.empty());
   }
 

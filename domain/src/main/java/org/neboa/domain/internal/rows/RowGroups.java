@@ -22,6 +22,7 @@ import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.CellException;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -119,6 +120,9 @@ public final class RowGroups {
    * too few.
    */
   public static List<int[]> related(Table rows, int leastGroups) {
+    if (rows.schema().isSequential()) {
+      return Sequences.in(rows);
+    }
     double[] keys = Vectors.of(rows.rows(), rows.fingerprints()::subject);
     // Rows of bits repeat by chance, and the benchmarks' published figures count on that.
     if (!rows.schema().allAre(Column.Type.BINARY) && Arrays.stream(keys).anyMatch(key -> key < 0)) {

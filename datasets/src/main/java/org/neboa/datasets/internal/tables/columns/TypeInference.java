@@ -78,6 +78,13 @@ final class TypeInference {
     if (kept.isEmpty()) {
       throw new InputException("every column is ignored");
     }
+    if (format.isSequential()) {
+      TextColumn key = named(format.subject().orElseThrow());
+      if (types.containsKey(key) || !kept.contains(key)) {
+        throw new InputException("a sequence's key cannot be ignored or given a type");
+      }
+      contents.put(key, Content.ID);
+    }
     Predicate<TextColumn> mayBeTime =
         text ->
             !types.containsKey(text) && contents.getOrDefault(text, Content.TIME) == Content.TIME;
@@ -134,7 +141,15 @@ final class TypeInference {
     List<String> all = modelled.size() == rows.names().width() ? List.of() : rows.names().names();
     List<String> keys = subject.stream().map(TextColumn::name).toList();
     FileLayout layout =
-        new FileLayout(threshold, all, unmodelled, keys, List.of(), spellings, false);
+        new FileLayout(
+            threshold,
+            all,
+            unmodelled,
+            keys,
+            List.of(),
+            parsers.format.isSequential() ? keys : List.of(),
+            spellings,
+            false);
     Schema schema =
         new Schema(
             modelled.stream().map(ParsedColumn::column).toList(), rows.names().named(), layout);
@@ -256,7 +271,7 @@ final class TypeInference {
               .formatted(String.join(", ", withheld), overruling));
     }
     Set<Double> seen = new HashSet<>();
-    if (IntStream.range(0, subject.isEmpty() ? 0 : rows.size())
+    if (IntStream.range(0, subject.isEmpty() || parsers.format.isSequential() ? 0 : rows.size())
         .mapToDouble(RowFingerprints.hashes(subject))
         .anyMatch(hash -> !Double.isNaN(hash) && !seen.add(hash))) {
       List<String> names = subject.stream().map(text -> Messages.quoted(text.name())).toList();

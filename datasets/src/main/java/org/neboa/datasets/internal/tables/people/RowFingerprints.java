@@ -1,9 +1,11 @@
 package org.neboa.datasets.internal.tables.people;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
@@ -28,8 +30,24 @@ public final class RowFingerprints {
     List<TextColumn> subject =
         names.stream().flatMap(name -> find(name, rows, schema).stream()).toList();
     boolean isWhole = !names.isEmpty() && subject.size() == names.size();
+    Map<String, IntFunction<String>> texts = new HashMap<>();
+    for (String name : schema.layout().sequence()) {
+      find(name, rows, schema).ifPresent(text -> texts.put(name, texts(text, rows.size())));
+    }
     return new Fingerprints(
-        isWhole ? Optional.of(hashes(subject)) : Optional.empty(), withheld, parts(rows));
+        isWhole ? Optional.of(hashes(subject)) : Optional.empty(),
+        withheld,
+        parts(rows),
+        texts,
+        Optional.empty());
+  }
+
+  /** Keys are told apart by their whole text, since 1-11 is not 11-1. */
+  private static IntFunction<String> texts(TextColumn column, int rows) {
+    column.listAll();
+    String[] all = new String[rows];
+    Arrays.setAll(all, row -> column.at(row).isBlank() ? "" : column.at(row).label());
+    return row -> all[row];
   }
 
   /** They are copied, so that a table does not keep its file's text on the heap. */

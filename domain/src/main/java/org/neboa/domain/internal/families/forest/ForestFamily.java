@@ -9,6 +9,8 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.frameworks.events.EventFit;
+import org.neboa.domain.internal.frameworks.events.EventModel;
 import org.neboa.domain.internal.frameworks.forests.ForestChain;
 import org.neboa.domain.internal.frameworks.forests.Lesson;
 import org.neboa.domain.internal.frameworks.forests.VariableForest;
@@ -38,7 +40,20 @@ public final class ForestFamily extends BaseFamily implements TabularFamily {
 
   @Override
   protected Model fit(Settings settings, Table rows, FitContext context) {
-    EncodedTable data = EncodedTable.of(settings, rows, context);
+    return rows.schema().isSequential()
+        ? EventFit.of(this, settings, rows, context)
+        : fitEncoded(settings, EncodedTable.of(settings, rows, context), context);
+  }
+
+  @Override
+  public Model restore(Snapshot snapshot) {
+    return snapshot.schema().isSequential()
+        ? EventModel.restore(this, snapshot)
+        : super.restore(snapshot);
+  }
+
+  @Override
+  public Model fitEncoded(Settings settings, EncodedTable data, FitContext context) {
     ForestChain forests = ForestChain.fit(Lesson.of(data.codec(), data.split()), settings, context);
     return new ForestModel(
         new Snapshot(

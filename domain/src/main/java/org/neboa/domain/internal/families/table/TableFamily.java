@@ -16,6 +16,8 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainedFamily;
+import org.neboa.domain.internal.frameworks.events.EventFit;
+import org.neboa.domain.internal.frameworks.events.EventModel;
 import org.neboa.domain.internal.frameworks.forests.VariableForest;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
@@ -69,6 +71,10 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
 
   @Override
   public Model restore(Snapshot given) {
+    if (given.schema().isSequential()) {
+      return EventModel.restore(this, given);
+    }
+
     // A model of format 2 lacks the setting, and withheld nothing.
     Settings saved = given.settings().with(Subjects.LEAST.name(), Subjects.leastIn(given));
     return checked(
@@ -95,7 +101,13 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
 
   @Override
   protected Model fit(Settings given, Table rows, FitContext context) {
-    EncodedTable data = EncodedTable.of(given, rows, context);
+    return rows.schema().isSequential()
+        ? EventFit.of(this, given, rows, context)
+        : fitEncoded(given, EncodedTable.of(given, rows, context), context);
+  }
+
+  @Override
+  public Model fitEncoded(Settings given, EncodedTable data, FitContext context) {
     TableCodec codec = data.codec();
     Split split = data.split();
     TrainingBudget budget = TrainingBudget.of(given, codec.variables, split.train().rows());

@@ -13,7 +13,7 @@ import org.neboa.domain.internal.math.CategoricalSampler;
 
 /** One cell's distribution under a Gaussian mixture: a mixture of normals on a line. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record MixedNormals(double[] weights, double[] means, double[] deviations)
+public record MixedNormals(double[] weights, double[] means, double[] deviations)
     implements CellDistribution {
   /** A component with less weight than this changes no digit of a quantile. */
   private static final double NEGLIGIBLE = 1e-300;
@@ -24,7 +24,7 @@ record MixedNormals(double[] weights, double[] means, double[] deviations)
   /** Past this, the inverse of the normal distribution function has lost its digits. */
   private static final double DEEP_TAIL = 6;
 
-  MixedNormals {
+  public MixedNormals {
     double total = Arrays.stream(weights).sum();
     weights = Arrays.stream(weights).map(weight -> weight / total).toArray();
   }

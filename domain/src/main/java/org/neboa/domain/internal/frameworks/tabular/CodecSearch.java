@@ -1,8 +1,10 @@
 package org.neboa.domain.internal.frameworks.tabular;
 
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -27,12 +29,14 @@ import org.neboa.domain.internal.math.Vectors;
  * @param train the part of the rows that is not held out
  * @param ruled the columns that may have rules and formulas
  * @param declared the rules that the user gave
+ * @param links of the columns to their pasts, if the rows are events
  */
 record CodecSearch(
     Schema schema,
     Table train,
     IntPredicate ruled,
     List<Rule> declared,
+    List<Link> links,
     Support support,
     Backend backend) {
   /** Rules and formulas are looked for among this many columns, since every pair is tried. */
@@ -63,7 +67,10 @@ record CodecSearch(
         searched.stream()
             .filter(i -> i < width && (columns.get(i).isNumeric() || columns.get(i).isBoolean()))
             .toList();
-    List<Derivation> derived = FormulaSearch.of(extended, numbers, declared, least, backend);
+    List<Derivation> derived =
+        new ArrayList<>(FormulaSearch.of(extended, numbers, declared, least, backend));
+    links.forEach(
+        link -> derived.set(link.column(), link.derivation(derived.get(link.column()), extended)));
     IntFunction<ColumnCodec> codec =
         i -> {
           Table own = i < width && columns.get(i).hasStates() ? train : ofTraining;
@@ -74,7 +81,9 @@ record CodecSearch(
     List<Rule> rules = new ArrayList<>();
     derived.forEach(each -> rules.addAll(each.equations()));
     Iterables.addAll(rules, Iterables.filter(declared, Inequality.class));
-    List<ColumnCodec> codecs = backend.sideBySide(extended.width(), codec).toList();
+    List<ColumnCodec> codecs =
+        new ArrayList<>(backend.sideBySide(extended.width(), codec).toList());
+    links.forEach(link -> codecs.set(link.column(), link.onward(codecs.get(link.column()))));
     List<Equation> exact =
         derived.stream()
             .flatMap(each -> each.equations().stream())
@@ -83,6 +92,18 @@ record CodecSearch(
                     each.isRule() && each.slack() < codecs.get(each.column()).rounding().value(1))
             .toList();
     rules.addAll(RuleSearch.of(columns, extended, searched, exact, least));
+    IntPredicate isGiven =
+        i -> Ints.contains(schema.inputs(), i < width ? i : withBlanks[i - width]);
+    rules.removeIf(rule -> rule.columns().stream().allMatch(isGiven::test));
+    for (Link link : links) {
+      Set<Integer> both = Set.of(link.column(), link.before());
+      rules.removeIf(
+          rule ->
+              !(rule instanceof Equation)
+                  && link.trend() != Link.Trend.NONE
+                  && both.containsAll(rule.columns()));
+      link.rule().ifPresent(rules::add);
+    }
 
     return new TableCodec(schema, withBlanks, codecs, rules, ColumnOrder.learned(fitted));
   }

@@ -51,15 +51,35 @@ public record EncodedTable(TableCodec codec, Split split) {
 
   /** Notes say what was found. */
   public static EncodedTable of(Settings given, Table data, FitContext context) {
+    Schema schema = shared(given, data, context);
+    return of(
+        given, data, Split.of(data, context, given), schema, List.of(), column -> true, context);
+  }
+
+  /** The model's columns, without the labels that too few subjects hold. */
+  public static Schema shared(Settings given, Table data, FitContext context) {
     for (int i = 0; i < data.width(); i++) {
       if (data.known(i).findAny().isEmpty()) {
         String name = Messages.quoted(data.schema().names().get(i));
         throw new InputException("the column " + name + " is empty; leave it out");
       }
     }
+    return context
+        .start()
+        .map(Snapshot::schema)
+        .orElseGet(() -> RareLabels.without(data, given.get(Subjects.LEAST)));
+  }
+
+  /** Under given columns, of which some are linked to their pasts, and only some may have rules. */
+  public static EncodedTable of(
+      Settings given,
+      Table data,
+      Split parts,
+      Schema schema,
+      List<Link> links,
+      IntPredicate mayBeRuled,
+      FitContext context) {
     int least = given.get(Subjects.LEAST);
-    Schema schema =
-        context.start().map(Snapshot::schema).orElseGet(() -> RareLabels.without(data, least));
     Map<String, Integer> withheld = new HashMap<>();
     data.schema().columns().forEach(column -> withheld.put(column.name(), column.states()));
     schema.columns().forEach(own -> withheld.merge(own.name(), -own.states(), Integer::sum));
@@ -67,7 +87,7 @@ public record EncodedTable(TableCodec codec, Split split) {
     UnaryOperator<Table> hide =
         context.start().isPresent() ? rows -> rows : withoutRareBits(data, least);
     UnaryOperator<Table> shared = rows -> RareLabels.pooled(hide.apply(rows), schema);
-    Split split = Split.of(data, context, given).map(shared);
+    Split split = parts.map(shared);
 
     List<Rule> declared =
         given.isAuto(RULE) || context.start().isPresent()
@@ -80,7 +100,13 @@ public record EncodedTable(TableCodec codec, Split split) {
             ? TableCodec.restore(context.start().get())
                 .forNewRows(shared.apply(data), context.progress())
             : new CodecSearch(
-                    schema, split.train(), ruled(given, schema), declared, support, backend)
+                    schema,
+                    split.train(),
+                    ruled(given, schema).and(mayBeRuled),
+                    declared,
+                    links,
+                    support,
+                    backend)
                 .of(shared.apply(data));
     codec.findings().forEach(line -> context.progress().note(line + "."));
     return new EncodedTable(codec, split);

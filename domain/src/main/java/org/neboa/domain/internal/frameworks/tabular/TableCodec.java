@@ -352,7 +352,7 @@ public final class TableCodec {
     return lines;
   }
 
-  List<String> spelledRules() {
+  public List<String> spelledRules() {
     List<String> names = new ArrayList<>(schema.names());
     Arrays.stream(withBlanks).forEach(i -> names.add("whether " + names.get(i) + " is blank"));
     return rules.stream().map(rule -> rule.spelled(names)).toList();

@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.tabular;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.neboa.api.Column;
+import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Settings;
@@ -35,6 +36,14 @@ public interface TabularFamily extends Takes.AnyBlanks, NeedsExtremeRows {
   default boolean takesInputs() {
     return true;
   }
+
+  @Override
+  default boolean takesSequences() {
+    return true;
+  }
+
+  /** The rest of a fit, once the columns are worked out. */
+  Model fitEncoded(Settings settings, EncodedTable data, FitContext context);
 
   @Override
   default boolean keepsSpelling() {

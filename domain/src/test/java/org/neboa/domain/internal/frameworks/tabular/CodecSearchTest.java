@@ -60,6 +60,7 @@ class CodecSearchTest {
             rows,
             ruled,
             List.of(),
+            List.of(),
             new Support(true, 3, Map.of()),
             ReferenceBackend.engine().backend())
         .of(rows)

@@ -221,11 +221,16 @@ public record ColumnCodec(
 
   /** The steps that an equation leaves the cell, unless they are none, or too many to matter. */
   public Optional<Uniform> solutions(Allowed values, double[] row) {
-    Allowed bits =
-        Allowed.between(
-            Math.max(0, Math.ceil(values.low())), Math.min(1, Math.floor(values.high())));
-    Allowed steps = isLabel() ? bits : encode(values, row);
-    return steps.low() <= steps.high() && steps.high() - steps.low() < 1e9 && fields.size() == 1
+    Allowed steps =
+        variables.get(0) instanceof LabelVariable own
+            ? Allowed.between(
+                Math.max(0, Math.ceil(values.low())),
+                Math.min(own.labels() - 1, Math.floor(values.high())))
+            : encode(values, row);
+    return !values.isAny()
+            && steps.low() <= steps.high()
+            && steps.high() - steps.low() < 1e9
+            && fields.size() == 1
         ? Optional.of(new Uniform(steps.low(), steps.high()))
         : Optional.empty();
   }

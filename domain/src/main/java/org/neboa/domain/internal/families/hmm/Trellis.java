@@ -1,0 +1,255 @@
+package org.neboa.domain.internal.families.hmm;
+
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.hipparchus.util.MathArrays;
+import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Sequences;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.Vectors;
+import org.tensorflow.Result;
+
+/**
+ * The forward and backward recursions (Rabiner 1989), scaled at every row:
+ *
+ * <pre>
+ * alpha_t ~ (alpha_(t-1) A) b(x_t),  beta_(t-1) ~ A (b(x_t) beta_t)
+ * </pre>
+ *
+ * <p>The sequences lie end to end, and are cut into lanes that run side by side, a chunk of steps
+ * to a call. So any lengths take the same programs. A lane first guesses what its neighbour will
+ * hand it, and runs again from the true value until that makes no difference, which is soon, since
+ * a chain forgets and a new sequence starts afresh.
+ */
+final class Trellis {
+  private static final int STEPS = 32;
+  private static final int LEAST_LANE = 256;
+  private static final int MOST_LANES = 256;
+  private static final double SETTLED = 1e-13;
+
+  /** Features are worked out again for each pass if they would be more than this many. */
+  private static final double MOST_KEPT = Runtime.getRuntime().maxMemory() / 64.0;
+
+  /** In nats below the likeliest state's emission. It keeps every scale above 0. */
+  private static final double FLOOR = -600;
+
+  private static final Named<Array> NO_WEIGHTS = Named.none();
+  private static final String CARRIED = "carried";
+
+  private final int lanes;
+  private final int rows;
+  private final Engine engine;
+
+  /** For each chunk, the row at each step of each lane, or -1 past the last. */
+  private final List<int[]> places;
+
+  private final IntFunction<Named<Array>> chunks;
+
+  Trellis(Table table, Emissions emissions, Engine engine) {
+    List<int[]> all = Sequences.in(table);
+    int[] stream = Ints.concat(all.toArray(int[][]::new));
+    BitSet firsts = new BitSet();
+    all.forEach(own -> firsts.set(own[0]));
+    this.engine = engine;
+    this.rows = table.rows();
+    int width = 1;
+    while (width < MOST_LANES
+        && 4L * width * LEAST_LANE <= rows
+        && 4L * width * STEPS * emissions.features <= 1 << 20) {
+      width *= 4;
+    }
+    this.lanes = width;
+    int count = (rows - 1) / (lanes * STEPS) + 1;
+    this.places =
+        Vectors.list(
+            count,
+            c ->
+                Vectors.ints(
+                    STEPS * lanes,
+                    i -> {
+                      int at = (i % lanes * count + c) * STEPS + i / lanes;
+                      return at < rows ? stream[at] : -1;
+                    }));
+    IntFunction<Named<Array>> chunk =
+        c -> {
+          int[] own = places.get(c);
+          return Named.of("features", emissions.features(table, own))
+              .with(
+                  "first",
+                  Vectors.column(own.length, i -> own[i] >= 0 && firsts.get(own[i]) ? 1 : 0))
+              .with(
+                  "fresh",
+                  Vectors.column(own.length, i -> own[i] < 0 || firsts.get(own[i]) ? 1 : 0));
+        };
+    this.chunks =
+        (double) rows * emissions.features > MOST_KEPT ? chunk : Vectors.list(count, chunk)::get;
+  }
+
+  /**
+   * For each row, alpha: its state given the rows up to it. With {@code likeliest}, the same for
+   * the best path to each state.
+   *
+   * @param model its {@code start}, {@code transitions} and {@code theta}
+   */
+  double[][] filtered(Named<Array> model, boolean likeliest) {
+    return byRow(forward(model, likeliest), "alpha");
+  }
+
+  /** For each row, beta: in proportion to the later rows' density, given each state. */
+  double[][] ahead(Named<Array> model) {
+    return byRow(backward(model, forward(model, false), false), "beta");
+  }
+
+  /**
+   * The E-step: the expected {@code starts}, {@code pairs} and {@code sums}, and the {@code log}.
+   */
+  Named<Array> expected(Named<Array> model) {
+    List<Named<Array>> parts = backward(model, forward(model, false), true);
+    return parts
+        .get(0)
+        .mapNamed(
+            (name, like) ->
+                Array.of(
+                    like.shape(),
+                    parts.stream()
+                        .map(own -> own.get(name).toDoubles())
+                        .reduce(MathArrays::ebeAdd)
+                        .orElseThrow()));
+  }
+
+  private List<Named<Array>> forward(Named<Array> model, boolean likeliest) {
+    return sweep(new Forward(likeliest), model, chunks, 1);
+  }
+
+  private List<Named<Array>> backward(
+      Named<Array> model, List<Named<Array>> forward, boolean counts) {
+    return sweep(new Backward(counts), model, c -> chunks.apply(c).with(forward.get(c)), -1);
+  }
+
+  /** After n passes the first n lanes are right, whether or not the chain forgets. */
+  private List<Named<Array>> sweep(
+      Step step, Named<Array> model, IntFunction<Named<Array>> inputs, int direction) {
+    int K = model.get("start").shape().size();
+    int count = places.size();
+    Map<Integer, Named<Array>> done = new TreeMap<>();
+    Array carried = Vectors.matrix(lanes, K, (lane, k) -> 1.0 / K);
+    for (int pass = 0; pass < lanes; pass++) {
+      for (int i = 0; i < count; i++) {
+        int c = direction > 0 ? i : count - 1 - i;
+        Named<Array> own =
+            engine.run(NO_WEIGHTS, step, inputs.apply(c).with(model).with(CARRIED, carried));
+        Named<Array> old = done.put(c, own);
+        carried = own.get(CARRIED);
+        if (old != null && agree(old.get(CARRIED), carried)) {
+          return List.copyOf(done.values());
+        }
+      }
+      Array ends = carried;
+      carried =
+          Vectors.matrix(
+              lanes,
+              K,
+              (lane, k) ->
+                  lane - direction < 0 || lane - direction == lanes
+                      ? 1.0 / K
+                      : ends.get((lane - direction) * K + k));
+    }
+    return List.copyOf(done.values());
+  }
+
+  private static boolean agree(Array a, Array b) {
+    return IntStream.range(0, a.shape().size())
+        .allMatch(i -> Math.abs(a.get(i) - b.get(i)) <= SETTLED * a.get(i));
+  }
+
+  private double[][] byRow(List<Named<Array>> results, String name) {
+    double[][] all = new double[rows][];
+    for (int c = 0; c < places.size(); c++) {
+      int[] own = places.get(c);
+      for (int i : Vectors.where(own.length, k -> own[k] >= 0)) {
+        all[own[i]] = Vectors.row(results.get(c).get(name), i);
+      }
+    }
+    return all;
+  }
+
+  private static Tensor at(Tensor all, int t) {
+    return all.slice(0, t * all.extent(0) / STEPS, (t + 1) * all.extent(0) / STEPS);
+  }
+
+  private static Tensor total(Tensor x) {
+    return x.sum(1).reshape(x.extent(0), 1);
+  }
+
+  private record Forward(boolean likeliest) implements Step {
+    @Override
+    public Result apply(Named<Tensor> none, Named<Tensor> in) {
+      Tensor A = in.get("transitions");
+      Tensor logs = in.get("features").matmul(in.get("theta"), false, true);
+      Tensor shift = logs.max(1).reshape(logs.extent(0), 1);
+      Tensor b = logs.minus(shift).maximum(logs.scalar(FLOOR)).exp();
+      Tensor alpha = in.get(CARRIED);
+      List<Tensor> alphas = new ArrayList<>();
+      for (int t = 0; t < STEPS; t++) {
+        Tensor moved =
+            likeliest
+                ? alpha.reshape(alpha.extent(0), A.extent(0), 1).times(A).max(1)
+                : alpha.matmul(A);
+        Tensor joint = at(in.get("fresh"), t).select(in.get("start"), moved).times(at(b, t));
+        alpha = joint.dividedBy(total(joint));
+        alphas.add(alpha);
+      }
+      return Result.of(CARRIED, alpha)
+          .and("entering", in.get(CARRIED))
+          .and("alpha", Tensor.concat(0, alphas))
+          .and("b", b)
+          .and("shift", shift.sum());
+    }
+  }
+
+  private record Backward(boolean counts) implements Step {
+    @Override
+    public Result apply(Named<Tensor> none, Named<Tensor> in) {
+      Tensor A = in.get("transitions");
+      Tensor b = in.get("b");
+      Tensor beta = in.get(CARRIED);
+      List<Tensor> betas = new ArrayList<>();
+      for (int t = STEPS - 1; t >= 0; t--) {
+        betas.add(0, beta);
+        Tensor moved = at(b, t).times(beta).matmul(A, false, true);
+        beta =
+            at(in.get("fresh"), t)
+                .select(beta.scalar(1.0 / A.extent(0)), moved.dividedBy(total(moved)));
+      }
+      if (!counts) {
+        return Result.of(CARRIED, beta).and("beta", Tensor.concat(0, betas));
+      }
+      Tensor before =
+          Tensor.concat(
+              0,
+              List.of(
+                  in.get("entering"), in.get("alpha").slice(0, 0, b.extent(0) - beta.extent(0))));
+      Tensor predicted = in.get("fresh").select(in.get("start"), before.matmul(A));
+      Tensor evidence = b.times(Tensor.concat(0, betas));
+      Tensor ratio = evidence.dividedBy(total(predicted.times(evidence)));
+      Tensor gamma = predicted.times(ratio);
+      return Result.of(CARRIED, beta)
+          .and("starts", in.get("first").matmul(gamma, true, false))
+          .and(
+              "pairs",
+              before.times(in.get("fresh").complement()).matmul(ratio, true, false).times(A))
+          .and("sums", gamma.matmul(in.get("features"), true, false))
+          .and("log", total(predicted.times(b)).log().sum().plus(in.get("shift")));
+    }
+  }
+}
