@@ -64,6 +64,15 @@ public final class Quality {
   }
 
   /**
+   * For sequences, the same as {@link #columns} for their lengths, and for each column's first
+   * value, mean, spread, number of values and change in a step. The detector and the checks for
+   * copies then judge whole sequences too.
+   */
+  public List<Check> summaries() {
+    return checks(found.summaries());
+  }
+
+  /**
    * Each column's share of cells that the training rows rule out: numbers out of range, fractions
    * among whole numbers, unseen labels, and blanks where there were none.
    */

@@ -44,6 +44,7 @@ final class VerifyCommand extends Subcommand {
       Settings.of("epochs", 2)
           .with("hidden", 11)
           .with("components", 3)
+          .with("states", 3)
           .with("restarts", 1)
           .with("burn-in", 20)
           .with("thinning", 2)

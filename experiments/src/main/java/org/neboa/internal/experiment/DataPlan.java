@@ -68,7 +68,8 @@ final class DataPlan {
   DataPlan(Yaml item, Configuration configuration, Progress progress) {
     this.item = item;
     List<String> keys =
-        Lists.newArrayList("name", "source", "valid", "test", "ignore", "types", "blank", "inputs");
+        Lists.newArrayList(
+            "name", "source", "valid", "test", "ignore", "types", "blank", "inputs", "sequence");
     NUMBERS_AND_FLAGS.forEach(setting -> keys.add(setting.name()));
     keys.addAll(FormatKeys.KEYS);
     this.options = item.options(keys);
@@ -109,6 +110,11 @@ final class DataPlan {
       rows = withoutDuplicates(rows);
       method.add(
           "Copies of earlier rows were dropped: %s of %s.".formatted(before - rows.rows(), before));
+    }
+    if (rows.schema().isSequential()
+        && Stream.of(ROWS, HELD_OUT_ROWS, DEDUPLICATE).anyMatch(own -> given(own).isPresent())) {
+      throw item.fault(
+          "'rows', 'held-out-rows' and 'deduplicate' would take rows out of sequences");
     }
     Table some = rows.spread(given(ROWS).orElse(rows.rows()));
     // Published protocols split row by row, whatever the rows repeat or the columns they drop.
@@ -205,6 +211,7 @@ final class DataPlan {
     for (Yaml column : options.items("inputs")) {
       changed = changed.withInput(column.text());
     }
+    changed = options.text("sequence").map(changed::withSequence).orElse(changed);
     for (Yaml blank : options.items("blank")) {
       changed = changed.withBlank(blank.text());
     }

@@ -15,6 +15,14 @@ public record DefaultFamily(String name, String reason) {
       new DefaultFamily("table", "it keeps the columns' rounding, bounds, blanks and rules");
 
   public static DefaultFamily of(Table rows, Settings settings, Families families) {
+    if (rows.schema().isSequential()) {
+      DefaultFamily own =
+          ColumnTypes.isWideAndBinary(rows.schema()) && !rows.hasBlanks()
+              ? new DefaultFamily("rnn-nade", "the sequences are of many bits")
+              : new DefaultFamily(
+                  "forest", "on sequences it nearly equals table, in a quarter of the time");
+      return own.takes(settings, families) ? own : TABLE;
+    }
     DefaultFamily other = withoutTable(rows);
     if (rows.schema().inputs().length > 0 && !other.name.equals("nade")) {
       return TABLE;

@@ -92,10 +92,12 @@ public record QualityReport(Quality quality) {
   }
 
   private Named<List<Check>> lists() {
-    return Named.of("columns", quality.columns())
-        .with("pairs", quality.pairs())
-        .with("invalid", quality.invalid())
-        .with("leaks", quality.leaks());
+    Named<List<Check>> all =
+        Named.of("columns", quality.columns())
+            .with("pairs", quality.pairs())
+            .with("invalid", quality.invalid())
+            .with("leaks", quality.leaks());
+    return quality.summaries().isEmpty() ? all : all.with("summaries", quality.summaries());
   }
 
   private Named<Check> nearness() {

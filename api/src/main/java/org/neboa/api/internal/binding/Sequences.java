@@ -60,7 +60,14 @@ public final class Sequences {
 
   /** Each sequence's rows, in the order of their first. A row with a blank key is a sequence. */
   public static List<int[]> in(Table rows) {
-    IntFunction<String> keys = keysOf(rows);
+    return in(rows, rows.schema());
+  }
+
+  /** The same by a model's key. */
+  public static List<int[]> in(Table rows, Schema model) {
+    IntFunction<String> keys =
+        Objects.requireNonNull(
+            keyed(rows, model).fingerprints().texts().get(model.layout().sequence().get(0)));
     Map<Object, IntStream.Builder> members = new LinkedHashMap<>();
     for (int row = 0; row < rows.rows(); row++) {
       String key = keys.apply(row);
@@ -144,12 +151,6 @@ public final class Sequences {
           "this %s model is of sequences, which %s does not take"
               .formatted(model.snapshot().family(), asker));
     }
-  }
-
-  private static IntFunction<String> keysOf(Table rows) {
-    Schema schema = rows.schema();
-    return Objects.requireNonNull(
-        keyed(rows, schema).fingerprints().texts().get(schema.layout().sequence().get(0)));
   }
 
   private static Fingerprints keysIn(Table rows, int index) {

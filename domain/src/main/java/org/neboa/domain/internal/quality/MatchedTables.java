@@ -20,6 +20,7 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Recoding;
+import org.neboa.api.internal.binding.Sequences;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -89,7 +90,7 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
         Optional.ofNullable(subject).or(table.fingerprints()::subjects),
         withheld,
         Optional.empty(),
-        Map.of(),
+        (train.isSequential() ? Sequences.keyed(table, train) : table).fingerprints().texts(),
         Optional.empty());
   }
 

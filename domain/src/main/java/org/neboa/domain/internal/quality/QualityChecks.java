@@ -57,8 +57,18 @@ public final class QualityChecks {
 
   private final List<String> cautions = new ArrayList<>();
 
+  /** The checks of one row for each sequence, or else these. */
+  private final QualityChecks wholes;
+
+  private final String unit;
+
   public QualityChecks(MatchedTables tables, long seed) {
+    this(tables, seed, "rows");
+  }
+
+  private QualityChecks(MatchedTables tables, long seed, String unit) {
     this.tables = tables;
+    this.unit = unit;
     randomness = Randomness.of(seed).branch("quality");
     width = tables.train().width();
     strangers = withoutSubjectsOf(tables.train(), tables.heldOut());
@@ -71,12 +81,16 @@ public final class QualityChecks {
         train.fingerprints().subjects().isEmpty() ? tables.train().rows() : sampledSubjects;
     heldOutSubjects =
         heldOut.fingerprints().subjects().isEmpty() ? yardstick.rows() : effectiveRows(heldOut);
+    wholes =
+        tables.original().isSequential()
+            ? new QualityChecks(SequenceSummaries.of(tables), seed, "sequences")
+            : this;
   }
 
   /** Rows in random order, so that the first of them are a smaller sample. */
   private Table sample(Table rows, String role) {
-    String few = "the checks need at least %s %s rows, not %s";
-    Refuse.when(rows.rows() < FEWEST_ROWS, few.formatted(FEWEST_ROWS, role, rows.rows()));
+    String few = "the checks need at least %s %s %s, not %s";
+    Refuse.when(rows.rows() < FEWEST_ROWS, few.formatted(FEWEST_ROWS, role, unit, rows.rows()));
     int[] shuffled = randomness.branch(role).permutation(rows.rows());
     return rows.selectRows(Arrays.copyOf(shuffled, Math.min(shuffled.length, most(DISTANCE_ROWS))));
   }
@@ -110,16 +124,38 @@ public final class QualityChecks {
           "%s of the %s held-out rows are of subjects in the training rows, %s. Split the real rows by subject."
               .formatted(given - strangers.rows(), given, effect));
     }
-    Finding copies = copies();
+    Finding copies = wholes.copies();
     Map<String, Set<String>> faults = new HashMap<>();
     List<Finding> invalid = Vectors.list(width, i -> invalid(i, faults));
     List<Finding> columns = Vectors.list(width, this::column);
     List<Finding> pairs = pairs();
-    Finding detector = detector(progress);
+    List<Finding> summaries = Vectors.list(wholes == this ? 0 : wholes.width, wholes::column);
+    Finding detector = wholes.detector(progress);
+    List<Finding> near = wholes.nearness();
+    List<Finding> leaked = leaks.all(chanceOfEach);
+    List<String> all =
+        Stream.concat(cautions.stream(), wholes.cautions.stream()).distinct().toList();
+    return new QualityFindings(
+        detector,
+        columns,
+        pairs,
+        summaries,
+        invalid,
+        leaked,
+        copies,
+        near.get(0),
+        near.get(1),
+        wholes.tables.synthetic().rows(),
+        wholes.unit,
+        faults,
+        all);
+  }
 
+  /** The shares that are nearer, and close. */
+  private List<Finding> nearness() {
     NearestRows nearest = new NearestRows(train.head(most(NEIGHBOUR_ROWS)), heldOut);
     if (tables.train().rows() > most(NEIGHBOUR_ROWS)) {
-      String note = "Near copies were looked for among only %s of the %s training rows.";
+      String note = "Near copies were looked for among only %s of the %s training " + unit + ".";
       cautions.add(note.formatted(most(NEIGHBOUR_ROWS), tables.train().rows()));
     }
     List<NearestRows.Distances> drawn = nearest.of(synthetic.head(QUERY_ROWS));
@@ -131,10 +167,7 @@ public final class QualityChecks {
     int asked = effectiveRows(heldOut.head(real.size()));
     double mostClose = ChanceLimits.shareLimit(realClose, asked, drawn.size(), 1);
     Finding close = Finding.ofRows(NearestRows.close(drawn, real), realClose, mostClose);
-    List<Finding> leaked = leaks.all(chanceOfEach);
-    int rows = tables.synthetic().rows();
-    return new QualityFindings(
-        detector, columns, pairs, invalid, leaked, copies, nearer, close, rows, faults, cautions);
+    return List.of(nearer, close);
   }
 
   private void noteUnchecked(String what, List<String> names) {
@@ -167,7 +200,7 @@ public final class QualityChecks {
     faults.put(name(column), new TreeSet<>(drawn));
     int rows = tables.synthetic().rows();
     double real = (double) valid.faults(yardstick.column(column)).size() / yardstick.rows();
-    double limit = ChanceLimits.shareLimit(real, heldOutSubjects, rows, width);
+    double limit = ChanceLimits.shareLimit(real, heldOutSubjects, independent(rows), width);
     return new Finding(List.of(name(column)), (double) drawn.size() / rows, real, limit);
   }
 
@@ -207,7 +240,8 @@ public final class QualityChecks {
   private Finding distances(List<String> names, Distance drawn, Distance real, int count) {
     int n = train.rows();
     int m = synthetic.rows();
-    double widening = Math.sqrt((1.0 / sampledSubjects + 1.0 / m) / (1.0 / n + 1.0 / m));
+    double widening =
+        Math.sqrt((1.0 / sampledSubjects + 1.0 / independent(m)) / (1.0 / n + 1.0 / m));
     double limit = widening * (drawn.bias() + ChanceLimits.distanceMargin(n, m, count));
     return new Finding(names, drawn.value(), real.value(), Math.min(1, limit));
   }
@@ -227,12 +261,19 @@ public final class QualityChecks {
             "The held-out rows can themselves be told from the training rows, so they are a poor yardstick. Split the real rows at random.");
       }
       if (subjects < FEW_ROWS) {
-        String size = subjects < rows ? "about " + subjects + " subjects" : rows + " rows";
+        String size = subjects < rows ? "about " + subjects + " subjects" : rows + " " + unit;
         cautions.add("With only " + size + " in the smallest table, only large faults show.");
       }
       return Finding.ofRows(
           auc.applyAsDouble(synthetic), real, Math.min(1, (drifted ? real : 0.5) + margin));
     }
+  }
+
+  /** What so many synthetic rows are worth. Those of one sequence are alike. */
+  private int independent(int rows) {
+    return wholes == this
+        ? rows
+        : Math.max(1, (int) ((long) rows * sampledSubjects / train.rows()));
   }
 
   private String name(int column) {

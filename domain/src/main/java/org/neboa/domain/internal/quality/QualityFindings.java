@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.quality;
 
+import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
 /**
  * What all the checks found, in figures and in plain words.
  *
+ * @param summaries of whole sequences; none if the rows are independent
+ * @param unit what the detector and the checks for copies judge: rows or sequences
  * @param faults what is wrong with each column's invalid cells, by the column's name
  * @param cautions what limits the worth of the figures, as sentences
  */
@@ -21,12 +24,14 @@ public record QualityFindings(
     Finding detector,
     List<Finding> columns,
     List<Finding> pairs,
+    List<Finding> summaries,
     List<Finding> invalid,
     List<Finding> leaks,
     Finding copies,
     Finding nearer,
     Finding close,
     int syntheticRows,
+    String unit,
     Map<String, Set<String>> faults,
     List<String> cautions) {
   private static final int MOST_NAMED = 3;
@@ -38,7 +43,8 @@ public record QualityFindings(
 
   public boolean passes() {
     return !anyFails(
-        List.of(List.of(detector, copies, nearer, close), columns, pairs, invalid, leaks));
+        List.of(
+            List.of(detector, copies, nearer, close), columns, pairs, summaries, invalid, leaks));
   }
 
   /** A sentence on likeness, one on copying, one for each failed check, and any cautions. */
@@ -48,11 +54,20 @@ public record QualityFindings(
     Comparator<Finding> explainedLast =
         Comparator.comparing(pair -> !Collections.disjoint(pair.columns(), wrong));
     Stream<Finding> wrongPairs = failed(pairs).sorted(explainedLast);
-    List<String> lines = new ArrayList<>(List.of(likeness(), copying()));
+    List<String> lines =
+        new ArrayList<>(
+            Lists.transform(
+                List.of(likeness(), copying()),
+                line -> line.replaceAll("\\brow(s?)\\b", unit.replaceFirst("s$", "\\$1"))));
     add(lines, "Columns that leak real values", leaks, failed(leaks).map(QualityFindings::leak));
     add(lines, "Columns with invalid cells", invalid, failed(invalid).map(this::withFaults));
     add(lines, "Columns that differ", columns, failed(columns).map(Finding::names));
     add(lines, "Pairs that differ", pairs, wrongPairs.map(Finding::names));
+    add(
+        lines,
+        "Summaries of sequences that differ",
+        summaries,
+        failed(summaries).map(Finding::names));
     lines.addAll(cautions);
     return List.copyOf(lines);
   }
@@ -65,7 +80,7 @@ public record QualityFindings(
       return "The synthetic rows %s: shown one of each, a detector picks the real row %s of the time."
           .formatted(words, percent(auc));
     }
-    return anyFails(List.of(columns, pairs, invalid))
+    return anyFails(List.of(columns, pairs, summaries, invalid))
         ? "A detector cannot tell the synthetic rows from real ones, but other checks can."
         : "These checks cannot tell the synthetic rows from real ones.";
   }

@@ -10,6 +10,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -51,7 +52,17 @@ public final class SmallTables {
 
   private static Named<Table> readable(Family family, Settings settings, Named<Table> all) {
     Named<Table> readable = all.only(name -> readsAsItIs(family, settings, all.get(name)));
+    if (readable.names().isEmpty() && family.takesSequences()) {
+      Named<Table> keyed = all.map(SmallTables::inSequences);
+      readable = keyed.only(name -> readsAsItIs(family, settings, keyed.get(name)));
+    }
     return readable.has("mixed") ? readable.only(name -> !name.equals("reals")) : readable;
+  }
+
+  private static Table inSequences(Table rows) {
+    return rows.withColumn(
+            0, Column.integer("key"), Vectors.of(ROWS, r -> Math.floor(Math.sqrt(8.0 * r))))
+        .inSequences("key");
   }
 
   private static boolean readsAsItIs(Family family, Settings settings, Table rows) {

@@ -6,16 +6,19 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
+import org.neboa.api.Sequential;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
@@ -104,18 +107,35 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
 
     Grid grid = Grid.of(narrow.schema(), own -> own.type() == Column.Type.REAL ? REALS : INTEGERS);
     Table rows = grid.jittered(Randomness.of(seed));
+    Supplier<Table> drawn = () -> model.sample(SAMPLES, seed, engine);
+    if (model instanceof Sequential chain) {
+      // What is checked is the row that follows the table's first.
+      String key = model.schema().layout().sequence().get(0);
+      double[] past =
+          chain
+              .withPasts(narrow.head(2).with(Fingerprints.NONE.withKeys(key, row -> key)), engine)
+              .fingerprints()
+              .pasts()
+              .orElseThrow()
+              .apply(1);
+      Table firsts =
+          narrow
+              .selectRows(new int[SAMPLES])
+              .with(Fingerprints.NONE.withKeys(key, Integer::toString));
+      rows = rows.with(Fingerprints.NONE.withPasts(row -> past));
+      drawn = () -> chain.continued(firsts, OptionalInt.of(1), seed, engine);
+    }
     Scores scores = model.score(rows, engine);
     double total = Arrays.stream(grid.masses(scores)).sum();
     String shown = String.format(Locale.ROOT, "%.3f", total);
     // The total probability must be 1 as nearly as its kind claims.
     boolean holds = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE)).allows(total);
     Finding sum = Finding.of(shown, holds, family.name() + "'s probabilities sum to " + total);
-    return new Narrow(sum, sampling(model, rows, scores));
+    return new Narrow(sum, sampling(drawn.get().alignedTo(rows.schema()), rows, scores));
   }
 
   /** Samples must fall below some levels, in every pair of columns, as often as the scores say. */
-  private Finding sampling(Model model, Table grid, Scores scores) {
-    Table drawn = model.sample(SAMPLES, seed, engine).alignedTo(grid.schema());
+  private Finding sampling(Table drawn, Table grid, Scores scores) {
     double[] weights = Arrays.stream(scores.logDensities()).map(Math::exp).toArray();
     double total = Arrays.stream(weights).sum();
     double gap = 0;

@@ -3,7 +3,6 @@ package org.neboa.domain.internal.families.hmm;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.hipparchus.stat.StatUtils;
@@ -44,7 +43,7 @@ public final class Hmm extends BaseFamily implements Takes.AnyBlanks {
   private static final Setting<Double> MIN_SCALE =
       Setting.positive("min-scale", "a number's least deviation, as a share of its column's")
           .byDefault(0.01);
-  private static final List<Integer> TRIED = List.of(1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64);
+  private static final List<Integer> TRIED = List.of(2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64);
 
   /** A column of whole numbers with no more values than this holds symbols. */
   private static final int MOST_SYMBOLS = 64;
@@ -116,40 +115,39 @@ public final class Hmm extends BaseFamily implements Takes.AnyBlanks {
   /** More states are taken only if they gain a standard error on the validation rows. */
   private Snapshot chosen(Settings settings, Table rows, FitContext context) {
     Split split = Split.of(rows, context, 0.2);
-    Snapshot best = null;
-    Scores ofBest = null;
-    int failures = 0;
-    for (int i = 0;
-        i < TRIED.size() && failures < PATIENCE && (i == 0 || !context.progress().wantsToStop());
+    Trial best = tried(1, settings, split, context);
+    for (int i = 0, failures = 0;
+        i < TRIED.size() && failures < PATIENCE && !context.progress().wantsToStop();
         i++) {
-      int K = TRIED.get(i);
-      FitContext quiet =
-          context
-              .withProgress(Progress.SILENT)
-              .withCheckpoints(context.checkpoints().within("states-" + K));
-      Snapshot own =
-          fitted(settings.with(STATES.name(), K), split.train(), Optional.empty(), quiet);
-      Scores scores = model(own).score(split.validation(), context.engine());
-      context
-          .progress()
-          .note(
-              String.format(
-                  Locale.ROOT,
-                  "%s: validation loss %.3f.",
-                  Messages.count(K, "state"),
-                  -scores.evaluation().meanLogDensity()));
-      boolean gains = ofBest == null || gains(scores, ofBest);
-      failures = gains ? 0 : failures + 1;
-      best = gains ? own : best;
-      ofBest = gains ? scores : ofBest;
+      Trial own = tried(TRIED.get(i), settings, split, context);
+      double[] gains =
+          MathArrays.ebeSubtract(own.scores.logDensities(), best.scores.logDensities());
+      boolean isBetter =
+          StatUtils.mean(gains) > Math.sqrt(StatUtils.variance(gains) / gains.length);
+      failures = isBetter ? 0 : failures + 1;
+      best = isBetter ? own : best;
     }
-    Snapshot kept = Objects.requireNonNull(best);
-    return fitted(kept.settings(), rows, Optional.of(kept.arrays()), context);
+    return fitted(best.snapshot.settings(), rows, Optional.of(best.snapshot.arrays()), context);
   }
 
-  private static boolean gains(Scores scores, Scores others) {
-    double[] gains = MathArrays.ebeSubtract(scores.logDensities(), others.logDensities());
-    return StatUtils.mean(gains) > Math.sqrt(StatUtils.variance(gains) / gains.length);
+  private record Trial(Snapshot snapshot, Scores scores) {}
+
+  private Trial tried(int K, Settings settings, Split split, FitContext context) {
+    FitContext quiet =
+        context
+            .withProgress(Progress.SILENT)
+            .withCheckpoints(context.checkpoints().within("states-" + K));
+    Snapshot own = fitted(settings.with(STATES.name(), K), split.train(), Optional.empty(), quiet);
+    Scores scores = model(own).score(split.validation(), context.engine());
+    context
+        .progress()
+        .note(
+            String.format(
+                Locale.ROOT,
+                "%s: validation loss %.3f.",
+                Messages.count(K, "state"),
+                -scores.evaluation().meanLogDensity()));
+    return new Trial(own, scores);
   }
 
   private Snapshot fitted(

@@ -46,7 +46,7 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
     TableCodec codec = forests.sources().codec;
     double[][] own = logTerms(new Scorer(codec, network, engine), rows);
     double[][] theirs = logTerms(new Scorer(codec, forests, engine), rows);
-    double slack = Math.pow(codec.variables.size() / WIDE, 2);
+    double slack = Math.pow((codec.variables.size() - codec.inputVariables()) / WIDE, 2);
     double[] shares = Vectors.of(own.length, i -> share(own[i], theirs[i], slack));
     return forests.toArrays().with(SHARES, Array.vector(shares));
   }

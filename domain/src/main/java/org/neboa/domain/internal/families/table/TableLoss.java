@@ -50,6 +50,9 @@ final class TableLoss implements Objective {
   /** The share of a prefix's weight that the next variable has to itself. */
   private static final double NEXT_WEIGHT = 0.3;
 
+  /** The share of rows that may hide inputs too, so that blanks among those can be filled. */
+  private static final double INPUTS_HIDDEN = 0.05;
+
   /** A table's encoded rows are kept if they have at most this many numbers. */
   private static final int MOST_KEPT = 16_000_000;
 
@@ -58,6 +61,9 @@ final class TableLoss implements Objective {
   private final int V;
   private final int F;
   private final int M;
+
+  /** How many variables are a conditional model's inputs. They come first in the order. */
+  private final int inputs;
 
   /** Each variable's place in the order. */
   private final int[] positions;
@@ -71,6 +77,7 @@ final class TableLoss implements Objective {
     this.V = codec.variables.size();
     this.F = network.firstInput[V];
     this.M = network.numbers.length;
+    this.inputs = codec.inputVariables();
     this.positions = Ordering.positions(codec.variablesOf(codec.ownOrder));
   }
 
@@ -141,7 +148,14 @@ final class TableLoss implements Objective {
     Shape perRow = Shape.of(rows.extent(0), 1);
     Tensor known = rows.slice(1, F, F + V);
     Tensor position = Tensor.constant(Array.indices(positions).cast(rows.type()));
-    Tensor next = draws.uniform(rows.type(), perRow).times(V);
+    Tensor given =
+        inputs == 0
+            ? rows.scalar(0)
+            : draws
+                .uniform(rows.type(), perRow)
+                .greaterThan(rows.scalar(INPUTS_HIDDEN))
+                .times(inputs);
+    Tensor next = draws.uniform(rows.type(), perRow).times(given.negate().plus(V)).plus(given);
     Tensor prefix = next.greaterThan(position.plus(1));
     Tensor isNext = next.greaterThan(position).minus(prefix);
     Tensor sort = draws.uniform(rows.type(), perRow);
@@ -149,7 +163,10 @@ final class TableLoss implements Objective {
     Tensor hidesFew = sort.greaterThan(rows.scalar(1 - FEW_HIDDEN_SHARE));
     Tensor most = draws.uniform(rows.type(), known.shape()).greaterThan(rows.scalar(FEW));
     Tensor observed =
-        isPrefix.select(prefix, hidesFew.select(most, draws.properSubset(known))).times(known);
+        isPrefix
+            .select(prefix, hidesFew.select(most, draws.properSubset(known)))
+            .maximum(given.greaterThan(position))
+            .times(known);
     Tensor hidden = known.minus(observed);
     Tensor ratio = known.sum(1).dividedBy(hidden.sum(1).clamp(1, V)).reshape(perRow);
     Tensor onNext = isPrefix.times(NEXT_WEIGHT);

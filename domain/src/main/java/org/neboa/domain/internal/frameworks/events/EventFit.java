@@ -86,11 +86,7 @@ public final class EventFit {
         EventModel.restore(
             family,
             new Snapshot(
-                family.name(),
-                settings,
-                history.schema(),
-                EventModel.toArrays(trends, ends),
-                parts));
+                family.name(), settings, history.schema, EventModel.toArrays(trends, ends), parts));
     endless.findings().forEach(line -> context.progress().note(line + "."));
     return family.restore(endless.withEndings(rows, least, context));
   }
@@ -119,7 +115,7 @@ public final class EventFit {
                         trends.get(i)))
             .toList();
     Split wide = some.map(own -> history.wide(own, chosen));
-    List<Column> shared = history.columns(history.schema());
+    List<Column> shared = history.columns(history.schema);
     Schema schema =
         wide.train().schema().withColumns(Arrays.stream(chosen).mapToObj(shared::get).toList());
     FitContext own = context.withCheckpoints(context.checkpoints().within(name));
@@ -132,19 +128,12 @@ public final class EventFit {
     Split parts = wide.validation().rows() > 0 ? wide : Split.of(wide.train(), quiet, settings);
     EncodedTable data =
         EncodedTable.of(
-            settings, all, parts, schema, links, k -> history.meanOf(chosen[k]) < 0, quiet);
+            settings, all, parts, schema, links, k -> !history.isSummary(chosen[k]), quiet);
     return family.fitEncoded(settings, data, own).snapshot();
   }
 
-  /**
-   * A mean of labels says nothing, and that of a column with a trend no more than its last value.
-   */
   private boolean isTelling(Table wide, int index) {
-    int of = history.meanOf(index);
-    return wide.known(index).distinct().limit(2).count() == 2
-        && (of < 0
-            || (trends.get(of) == Link.Trend.NONE
-                && history.schema().columns().get(of).states() <= 2));
+    return history.isTelling(index, trends) && wide.known(index).distinct().limit(2).count() == 2;
   }
 
   private Link.Trend trend(int column) {
@@ -167,7 +156,7 @@ public final class EventFit {
   }
 
   private Table withPasts(Table given) {
-    Table own = Binding.of(history.schema(), given).requireValid().all();
+    Table own = Binding.of(history.schema, given).requireValid().all();
     double[][] pasts = new double[own.rows()][];
     for (int[] sequence : Sequences.in(own)) {
       double[] state = history.start();

@@ -185,6 +185,11 @@ public final class TableCodec {
     return Arrays.binarySearch(inputs, column) >= 0;
   }
 
+  /** How many variables are a conditional model's inputs. */
+  public int inputVariables() {
+    return variablesOf(inputs).length;
+  }
+
   /** The index of a column's first variable. */
   public int firstVariable(int column) {
     return firstVariable[column];
