@@ -34,6 +34,7 @@ import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
 import org.neboa.domain.testing.Grids;
 import org.neboa.domain.testing.NumberTables;
+import org.neboa.domain.testing.SequenceContractSuite;
 import org.neboa.internal.config.Families;
 
 /** The contract suite on every installed family, on every backend, through real model files. */
@@ -203,6 +204,17 @@ class FamilyContractTest {
               "vae",
               List.of(SMALL_VAE.with("layers", 0).with("draws", 1).with("dropout", 0.2))));
 
+  private static final Map<String, List<Settings>> ON_SEQUENCES =
+      Map.of(
+          "hmm",
+          List.of(Settings.of("states", 3).with("epochs", 5).with("restarts", 1)),
+          "rnn-nade",
+          List.of(GENTLE.with("recurrent", 3).with("window", 4)),
+          "forest",
+          FORESTS,
+          "table",
+          List.of(CLOSED.with("epochs", 10)));
+
   @TempDir static Path folder;
   private final List<Engine> engines =
       Stream.concat(
@@ -217,7 +229,9 @@ class FamilyContractTest {
 
   @Test
   void noFamilyIsLeftOut() {
-    assertThat(VARIANTS.values().stream().flatMap(variants -> variants.keySet().stream()))
+    assertThat(
+            Stream.concat(VARIANTS.values().stream(), Stream.of(ON_SEQUENCES))
+                .flatMap(variants -> variants.keySet().stream()))
         .containsAll(Families.installed().all().stream().map(Family::name).toList());
   }
 
@@ -238,6 +252,26 @@ class FamilyContractTest {
                                 .map(
                                     settings ->
                                         checks(family.getKey(), settings, table.getKey()))));
+  }
+
+  @TestFactory
+  Stream<DynamicContainer> sequences() {
+    Table data = SequenceContractSuite.bits(80, 1);
+    return ON_SEQUENCES.entrySet().stream()
+        .flatMap(
+            family ->
+                family.getValue().stream()
+                    .map(
+                        settings ->
+                            DynamicContainer.dynamicContainer(
+                                family.getKey(),
+                                new SequenceContractSuite(
+                                        Families.installed().named(family.getKey()),
+                                        settings,
+                                        data,
+                                        engines,
+                                        FamilyContractTest::throughAFile)
+                                    .checks())));
   }
 
   private DynamicContainer checks(String family, Settings settings, Table data) {

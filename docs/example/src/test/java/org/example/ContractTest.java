@@ -54,6 +54,17 @@ class ContractTest {
         BRIEF.with("hidden", 4).with("components", 2));
   }
 
+  @TestFactory
+  Stream<DynamicTest> elman() {
+    return new SequenceContractSuite(
+            new Elman(),
+            BRIEF.with("hidden", 4).with("window", 4),
+            SequenceContractSuite.bits(80, 1),
+            List.of(ND4J.engine(), TENSORFLOW.engine()),
+            ContractTest::throughAFile)
+        .checks();
+  }
+
   private static Stream<DynamicTest> checks(Family family, Table data, Settings settings) {
     return new ContractSuite(
             family,

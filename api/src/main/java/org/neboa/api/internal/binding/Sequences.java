@@ -52,8 +52,11 @@ public final class Sequences {
     int index = rows.schema().names().indexOf(key);
     if (index < 0 && !rows.fingerprints().texts().containsKey(key)) {
       throw new InputException(
-          "this model is of sequences, so the rows need its key, the column %s, and must be read for it"
-              .formatted(Messages.quoted(key)));
+          "this model is of sequences, so the rows need its key, the column "
+              + Messages.quoted(key)
+              + (rows.schema().fileNames().contains(key)
+                  ? "; read them for the model, or with that sequence"
+                  : ""));
     }
     return index < 0 ? rows : rows.with(keysIn(rows, index));
   }
@@ -82,11 +85,11 @@ public final class Sequences {
     if (all.isEmpty() || all.size() >= count) {
       return rows;
     }
-    int length = Math.max(1, rows.rows() / Math.max(10, count));
+    int stretches = Math.max(10, count);
     String[] keys = new String[rows.rows()];
     for (int[] own : all) {
       for (int t = 0; t < own.length; t++) {
-        keys[own[t]] = Integer.toString(own[t - t % length]);
+        keys[own[t]] = own[0] + " " + (long) t * stretches / own.length;
       }
     }
     return rows.with(

@@ -41,7 +41,8 @@ public record Candidates(Table rows, List<Candidate> all, Map<String, String> sk
       own.settings().validated(family.settings());
       if (named) {
         suited.add(own);
-      } else if (!(bits && own.needsReals(rows))) {
+      } else if (!(bits && own.needsReals(rows))
+          && (family.takesSequences() || !rows.schema().isSequential())) {
         Optional<String> unsuited = family.unsuitedTo(rows);
         unsuited.ifPresentOrElse(why -> skipped.put(own.name(), why), () -> suited.add(own));
       }

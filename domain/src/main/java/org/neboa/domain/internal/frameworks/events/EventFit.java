@@ -103,7 +103,7 @@ public final class EventFit {
                     && (i < D || isTelling(candidates, i)));
     Refuse.when(
         chosen.length == 0 || chosen[0] >= D,
-        "too few sequences have a second row to learn from; set min-subjects=1, which publishes their real values");
+        "the sequences are too few to hide one another's values; --set min-subjects=1 would fit them, and publish their real values");
     List<Link> links =
         IntStream.range(0, D)
             .filter(i -> Ints.contains(chosen, i) && Ints.contains(chosen, history.before(i)))
