@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,7 +31,7 @@ import org.neboa.api.tensor.Tensor;
  */
 public abstract class TrainedFamily extends BaseFamily {
 
-  /** The settings particular to this family. */
+  /** The settings particular to this family. One with a training setting's name replaces that. */
   protected abstract List<Setting<?>> ownSettings();
 
   /** The arrays that training moves. */
@@ -85,7 +87,9 @@ public abstract class TrainedFamily extends BaseFamily {
 
   @Override
   public List<Setting<?>> settings() {
-    return joined(ownSettings(), mechanismSettings(), TrainingSettings.ALL);
+    Map<String, Setting<?>> all = new LinkedHashMap<>();
+joined(ownSettings(), mechanismSettings(), TrainingSettings.ALL).forEach(own -> all.putIfAbsent(own.name(), own));
+return List.copyOf(all.values());
   }
 
   @Override

@@ -23,7 +23,7 @@ public final class TrainingSettings {
       Setting.nonNegative(
           "l2", "adds this times half the squares of the matrices to the training loss");
 
-  static final Setting<Double> AVERAGING =
+  public static final Setting<Double> AVERAGING =
       Setting.share(
               "averaging",
               "the weights kept are their mean over about this latest share of the updates")
@@ -38,7 +38,7 @@ public final class TrainingSettings {
       Setting.nonNegative(
           "clip-norm", "a longer gradient is scaled down to this length; 0 is no limit");
 
-  static final Setting<Optimiser> OPTIMISER =
+  public static final Setting<Optimiser> OPTIMISER =
       Setting.choice("optimiser", List.of(Optimiser.values()), "the update rule")
           .byDefault(Optimiser.ADAMW);
   static final Setting<Schedule> TYPED_SCHEDULE =

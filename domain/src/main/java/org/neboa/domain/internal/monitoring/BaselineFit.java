@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.monitoring;
 
+import org.neboa.api.Sequential;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -67,14 +68,7 @@ public final class BaselineFit {
     List<Binding> rows =
         Vectors.list(
             parts.size(), k -> Binding.of(parts.get(k).scorer().model().schema(), tables.get(k)));
-    // A sequence's times are judged by its own past.
-    Timeline timeline =
-        likeliest(
-            schema.isSequential()
-                ? List.of()
-                : TimelineSearch.of(some, schema.columns(), leastSubjects),
-            parts.get(0).scorer(),
-            rows.get(0));
+    Timeline timeline = likeliest(TimelineSearch.of(some, schema.columns(), leastSubjects), parts.get(0).scorer(), rows.get(0));
     List<OutlierMeasures> past = new ArrayList<>();
     List<OutlierMeasures> later = new ArrayList<>();
     for (int k = 0; k < parts.size(); k++) {
@@ -119,7 +113,9 @@ public final class BaselineFit {
   }
 
   /** The one under whose cycle held-out rows lose least by being moved. */
-  private static Timeline likeliest(List<Timeline> options, RowScorer scorer, Binding heldOut) {
+  private static Timeline likeliest(List<Timeline> options, RowScorer scorer, Binding heldOut) { if (scorer.model() instanceof Sequential) {
+// Its times are judged by their own past.
+return Timeline.NONE; }
     if (options.size() < 2) {
       return options.isEmpty() ? Timeline.NONE : options.get(0);
     }

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.families.nade;
 
+import org.neboa.domain.TrainingSettings;
 import static org.neboa.domain.TrainingSettings.CLIP_NORM;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
@@ -38,7 +39,7 @@ public final class RnnNade extends SequenceFamily {
       Setting.integer("hidden", 1, 100_000, "the NADE's hidden units");
   private static final Setting<Integer> RECURRENT =
       Setting.integer("recurrent", 1, 10_000, "recurrent units");
-  private static final Setting<Double> DROPOUT = Dropout.RATE.byDefault(0.3);
+  private static final Setting<Double> DROPOUT = Dropout.RATE.byDefault(0.4);
   private static final NadeConditionals NADE =
       new NadeConditionals(NadeConditionals.Activation.RELU, false, 0);
 
@@ -54,7 +55,7 @@ public final class RnnNade extends SequenceFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, RECURRENT, DROPOUT);
+    return List.of(HIDDEN, RECURRENT, DROPOUT, TrainingSettings.AVERAGING.byDefault(0.2));
   }
 
   @Override
@@ -66,7 +67,7 @@ public final class RnnNade extends SequenceFamily {
         .suggest(EPOCHS, Math.max(3, Math.min(300, 1_000_000 / train.rows())))
         .suggest(LEARNING_RATE, 0.006)
         .suggest(WARM_UP, 0.05)
-        .suggest(WEIGHT_DECAY, 0.1)
+        .suggest(WEIGHT_DECAY, 0.2)
         .suggest(CLIP_NORM, 2);
   }
 

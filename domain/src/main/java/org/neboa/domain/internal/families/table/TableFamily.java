@@ -58,16 +58,10 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
             TrainingBudget.LAYERS,
             COMPONENTS,
             TrainingBudget.DROPOUT,
-            OrderingEnsemble.ORDERINGS));
+            OrderingEnsemble.ORDERINGS, TrainingBudget.AVERAGING));
   }
 
-  @Override
-  public List<Setting<?>> settings() {
-    Setting<?> averaging = TrainingBudget.AVERAGING;
-    return super.settings().stream()
-        .<Setting<?>>map(own -> own.name().equals(averaging.name()) ? averaging : own)
-        .toList();
-  }
+  
 
   @Override
   public Model restore(Snapshot given) {

@@ -30,9 +30,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
 
   /** The training loop's setting, left to the table's size where other families have it off. */
   static final Setting<Double> AVERAGING =
-      Setting.share(
-          "averaging",
-          "the weights kept are their mean over about this latest share of the updates");
+      TrainingSettings.AVERAGING.withoutDefault();
 
   /** A network that would get fewer updates than this is made smaller. */
   private static final int LEAST_UPDATES = 1500;
