@@ -69,6 +69,18 @@ class GradientsTest {
   }
 
   @Test
+  void aMatrixMayServeManyStepsOfARecurrence() {
+    Random random = new Random(1);
+    check(
+        Named.of("h", Numbers.normal(random, 2, 6)).with("U", Numbers.normal(random, 6, 6)),
+        in ->
+            Stream.iterate(in.get("h"), h -> h.matmul(in.get("U")).sigmoid())
+                .limit(10)
+                .reduce(Tensor::plus)
+                .orElseThrow());
+  }
+
+  @Test
   void aGradientCanBeDifferentiatedAgain() {
     check(
         Named.of("x", Array.vector(0.3, -1)),

@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.neboa.api.tensor.Op;
+import org.neboa.api.tensor.Origin;
 import org.neboa.api.tensor.Tensor;
 
 /**
@@ -13,16 +16,25 @@ import org.neboa.api.tensor.Tensor;
 public final class GradientSum {
   private record Slice(int axis, int from, Tensor gradient) {}
 
+  /** From so many products on, as a recurrent layer's weights get, they are made one. */
+  private static final int MANY_PRODUCTS = 8;
+
   private final Tensor of;
   private final List<Tensor> terms = new ArrayList<>();
   private final List<Slice> slices = new ArrayList<>();
+  private final List<Tensor> products = new ArrayList<>();
 
   public GradientSum(Tensor of) {
     this.of = of;
   }
 
   public void add(Tensor gradient) {
-    terms.add(gradient);
+    boolean isThin =
+        gradient.origin() instanceof Origin.Primitive own
+            && own.op() == Op.MATMUL
+            && own.attributes().equals(List.of(1, 0))
+            && own.operands().get(0).extent(0) < Math.min(of.extent(0), of.extent(1)) / 2;
+    (isThin ? products : terms).add(gradient);
   }
 
   public void addSlice(int axis, int from, Tensor gradient) {
@@ -34,6 +46,15 @@ public final class GradientSum {
     while (!slices.isEmpty()) {
       terms.add(joinDisjointSlices(slices.get(0).axis()));
     }
+    IntFunction<Tensor> stacked =
+        side ->
+            Tensor.concat(
+                0, products.stream().map(own -> own.origin().operands().get(side)).toList());
+    terms.addAll(
+        products.size() < MANY_PRODUCTS
+            ? products
+            : List.of(stacked.apply(0).matmul(stacked.apply(1), true, false)));
+    products.clear();
     return terms.stream()
         .reduce(Tensor::plus)
         .orElseGet(() -> Tensor.filled(of.type(), of.shape(), 0));

@@ -29,12 +29,13 @@ import org.tensorflow.Result;
  * <p>The sequences lie end to end, and are cut into lanes that run side by side, a chunk of steps
  * to a call. So any lengths take the same programs. A lane first guesses what its neighbour will
  * hand it, and runs again from the true value until that makes no difference, which is soon, since
- * a chain forgets and a new sequence starts afresh.
+ * a chain forgets and a new sequence starts afresh. Tensors have a line for each state, since the
+ * lanes are many more and fill the processor's vectors.
  */
 final class Trellis {
   private static final int STEPS = 32;
   private static final int LEAST_LANE = 256;
-  private static final int MOST_LANES = 256;
+  private static final int MOST_LANES = 64;
   private static final double SETTLED = 1e-13;
 
   /** Features are worked out again for each pass if they would be more than this many. */
@@ -86,10 +87,12 @@ final class Trellis {
           return Named.of("features", emissions.features(table, own))
               .with(
                   "first",
-                  Vectors.column(own.length, i -> own[i] >= 0 && firsts.get(own[i]) ? 1 : 0))
+                  Vectors.matrix(
+                      1, own.length, (line, i) -> own[i] >= 0 && firsts.get(own[i]) ? 1 : 0))
               .with(
                   "fresh",
-                  Vectors.column(own.length, i -> own[i] < 0 || firsts.get(own[i]) ? 1 : 0));
+                  Vectors.matrix(
+                      1, own.length, (line, i) -> own[i] < 0 || firsts.get(own[i]) ? 1 : 0));
         };
     this.chunks =
         (double) rows * emissions.features > MOST_KEPT ? chunk : Vectors.list(count, chunk)::get;
@@ -142,7 +145,7 @@ final class Trellis {
     int K = model.get("start").shape().size();
     int count = places.size();
     Map<Integer, Named<Array>> done = new TreeMap<>();
-    Array carried = Vectors.matrix(lanes, K, (lane, k) -> 1.0 / K);
+    Array carried = Vectors.matrix(K, lanes, (k, lane) -> 1.0 / K);
     for (int pass = 0; pass < lanes; pass++) {
       for (int i = 0; i < count; i++) {
         int c = direction > 0 ? i : count - 1 - i;
@@ -157,12 +160,12 @@ final class Trellis {
       Array ends = carried;
       carried =
           Vectors.matrix(
-              lanes,
               K,
-              (lane, k) ->
+              lanes,
+              (k, lane) ->
                   lane - direction < 0 || lane - direction == lanes
                       ? 1.0 / K
-                      : ends.get((lane - direction) * K + k));
+                      : ends.get(k * lanes + lane - direction));
     }
     return List.copyOf(done.values());
   }
@@ -176,42 +179,44 @@ final class Trellis {
     double[][] all = new double[rows][];
     for (int c = 0; c < places.size(); c++) {
       int[] own = places.get(c);
+      Array found = results.get(c).get(name);
       for (int i : Vectors.where(own.length, k -> own[k] >= 0)) {
-        all[own[i]] = Vectors.row(results.get(c).get(name), i);
+        all[own[i]] = Vectors.of(found.shape().extent(0), k -> found.get(k * own.length + i));
       }
     }
     return all;
   }
 
   private static Tensor at(Tensor all, int t) {
-    return all.slice(0, t * all.extent(0) / STEPS, (t + 1) * all.extent(0) / STEPS);
+    return all.slice(1, t * all.extent(1) / STEPS, (t + 1) * all.extent(1) / STEPS);
   }
 
-  private static Tensor total(Tensor x) {
-    return x.sum(1).reshape(x.extent(0), 1);
+  private static Tensor start(Named<Tensor> in) {
+    return in.get("start").reshape(in.get("start").extent(0), 1);
   }
 
   private record Forward(boolean likeliest) implements Step {
     @Override
     public Result apply(Named<Tensor> none, Named<Tensor> in) {
       Tensor A = in.get("transitions");
-      Tensor logs = in.get("features").matmul(in.get("theta"), false, true);
-      Tensor shift = logs.max(1).reshape(logs.extent(0), 1);
+      Tensor logs = in.get("theta").matmul(in.get("features"), false, true);
+      Tensor shift = logs.max(0);
+      int K = A.extent(0);
       Tensor b = logs.minus(shift).maximum(logs.scalar(FLOOR)).exp();
       Tensor alpha = in.get(CARRIED);
       List<Tensor> alphas = new ArrayList<>();
       for (int t = 0; t < STEPS; t++) {
         Tensor moved =
             likeliest
-                ? alpha.reshape(alpha.extent(0), A.extent(0), 1).times(A).max(1)
-                : alpha.matmul(A);
-        Tensor joint = at(in.get("fresh"), t).select(in.get("start"), moved).times(at(b, t));
-        alpha = joint.dividedBy(total(joint));
+                ? alpha.reshape(K, 1, alpha.extent(1)).times(A.reshape(K, K, 1)).max(0)
+                : A.matmul(alpha, true, false);
+        Tensor joint = at(in.get("fresh"), t).select(start(in), moved).times(at(b, t));
+        alpha = joint.dividedBy(joint.sum(0));
         alphas.add(alpha);
       }
       return Result.of(CARRIED, alpha)
           .and("entering", in.get(CARRIED))
-          .and("alpha", Tensor.concat(0, alphas))
+          .and("alpha", Tensor.concat(1, alphas))
           .and("b", b)
           .and("shift", shift.sum());
     }
@@ -226,30 +231,30 @@ final class Trellis {
       List<Tensor> betas = new ArrayList<>();
       for (int t = STEPS - 1; t >= 0; t--) {
         betas.add(0, beta);
-        Tensor moved = at(b, t).times(beta).matmul(A, false, true);
+        Tensor moved = A.matmul(at(b, t).times(beta));
         beta =
             at(in.get("fresh"), t)
-                .select(beta.scalar(1.0 / A.extent(0)), moved.dividedBy(total(moved)));
+                .select(beta.scalar(1.0 / A.extent(0)), moved.dividedBy(moved.sum(0)));
       }
       if (!counts) {
-        return Result.of(CARRIED, beta).and("beta", Tensor.concat(0, betas));
+        return Result.of(CARRIED, beta).and("beta", Tensor.concat(1, betas));
       }
       Tensor before =
           Tensor.concat(
-              0,
+              1,
               List.of(
-                  in.get("entering"), in.get("alpha").slice(0, 0, b.extent(0) - beta.extent(0))));
-      Tensor predicted = in.get("fresh").select(in.get("start"), before.matmul(A));
-      Tensor evidence = b.times(Tensor.concat(0, betas));
-      Tensor ratio = evidence.dividedBy(total(predicted.times(evidence)));
+                  in.get("entering"), in.get("alpha").slice(1, 0, b.extent(1) - beta.extent(1))));
+      Tensor predicted = in.get("fresh").select(start(in), A.matmul(before, true, false));
+      Tensor evidence = b.times(Tensor.concat(1, betas));
+      Tensor ratio = evidence.dividedBy(predicted.times(evidence).sum(0));
       Tensor gamma = predicted.times(ratio);
       return Result.of(CARRIED, beta)
-          .and("starts", in.get("first").matmul(gamma, true, false))
+          .and("starts", gamma.times(in.get("first")).sum(1))
           .and(
               "pairs",
-              before.times(in.get("fresh").complement()).matmul(ratio, true, false).times(A))
-          .and("sums", gamma.matmul(in.get("features"), true, false))
-          .and("log", total(predicted.times(b)).log().sum().plus(in.get("shift")));
+              before.times(in.get("fresh").complement()).matmul(ratio, false, true).times(A))
+          .and("sums", gamma.matmul(in.get("features")))
+          .and("log", predicted.times(b).sum(0).log().sum().plus(in.get("shift")));
     }
   }
 }
