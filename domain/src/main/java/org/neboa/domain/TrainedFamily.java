@@ -1,8 +1,8 @@
 package org.neboa.domain;
 
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -88,8 +88,9 @@ public abstract class TrainedFamily extends BaseFamily {
   @Override
   public List<Setting<?>> settings() {
     Map<String, Setting<?>> all = new LinkedHashMap<>();
-joined(ownSettings(), mechanismSettings(), TrainingSettings.ALL).forEach(own -> all.putIfAbsent(own.name(), own));
-return List.copyOf(all.values());
+    joined(ownSettings(), mechanismSettings(), TrainingSettings.ALL)
+        .forEach(own -> all.putIfAbsent(own.name(), own));
+    return List.copyOf(all.values());
   }
 
   @Override

@@ -10,14 +10,16 @@ import org.neboa.internal.config.Families;
 
 /** The family that is fitted when none is named, and why. */
 public record DefaultFamily(String name, String reason) {
-  private static final int MANY_ROWS = 1000; private static final int MANY_BITS = 16;
+  private static final int MANY_ROWS = 1000;
+  private static final int MANY_BITS = 16;
   private static final DefaultFamily TABLE =
       new DefaultFamily("table", "it keeps the columns' rounding, bounds, blanks and rules");
 
   public static DefaultFamily of(Table rows, Settings settings, Families families) {
     if (rows.schema().isSequential()) {
       DefaultFamily own =
-          rows.schema().allAre(Column.Type.BINARY) && rows.width() >= MANY_BITS && !rows.hasBlanks() ? new DefaultFamily("rnn-nade", "the sequences are of many bits")
+          rows.schema().allAre(Column.Type.BINARY) && rows.width() >= MANY_BITS && !rows.hasBlanks()
+              ? new DefaultFamily("rnn-nade", "the sequences are of many bits")
               : new DefaultFamily(
                   "forest", "on sequences it nearly equals table, in a quarter of the time");
       return own.takes(settings, families) ? own : TABLE;

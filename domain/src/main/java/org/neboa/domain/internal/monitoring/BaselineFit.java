@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.monitoring;
 
-import org.neboa.api.Sequential;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -10,6 +9,7 @@ import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
+import org.neboa.api.Sequential;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.RareLabels;
@@ -68,7 +68,11 @@ public final class BaselineFit {
     List<Binding> rows =
         Vectors.list(
             parts.size(), k -> Binding.of(parts.get(k).scorer().model().schema(), tables.get(k)));
-    Timeline timeline = likeliest(TimelineSearch.of(some, schema.columns(), leastSubjects), parts.get(0).scorer(), rows.get(0));
+    Timeline timeline =
+        likeliest(
+            TimelineSearch.of(some, schema.columns(), leastSubjects),
+            parts.get(0).scorer(),
+            rows.get(0));
     List<OutlierMeasures> past = new ArrayList<>();
     List<OutlierMeasures> later = new ArrayList<>();
     for (int k = 0; k < parts.size(); k++) {
@@ -113,9 +117,11 @@ public final class BaselineFit {
   }
 
   /** The one under whose cycle held-out rows lose least by being moved. */
-  private static Timeline likeliest(List<Timeline> options, RowScorer scorer, Binding heldOut) { if (scorer.model() instanceof Sequential) {
-// Its times are judged by their own past.
-return Timeline.NONE; }
+  private static Timeline likeliest(List<Timeline> options, RowScorer scorer, Binding heldOut) {
+    if (scorer.model() instanceof Sequential) {
+      // Its times are judged by their own past.
+      return Timeline.NONE;
+    }
     if (options.size() < 2) {
       return options.isEmpty() ? Timeline.NONE : options.get(0);
     }

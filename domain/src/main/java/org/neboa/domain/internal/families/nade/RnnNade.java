@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.families.nade;
 
-import org.neboa.domain.TrainingSettings;
 import static org.neboa.domain.TrainingSettings.CLIP_NORM;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
@@ -20,6 +19,7 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.RecurrentConditionals;
 import org.neboa.domain.SequenceFamily;
+import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Dropout;
 import org.neboa.domain.nn.Gru;

@@ -58,10 +58,9 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
             TrainingBudget.LAYERS,
             COMPONENTS,
             TrainingBudget.DROPOUT,
-            OrderingEnsemble.ORDERINGS, TrainingBudget.AVERAGING));
+            OrderingEnsemble.ORDERINGS,
+            TrainingBudget.AVERAGING));
   }
-
-  
 
   @Override
   public Model restore(Snapshot given) {

@@ -29,8 +29,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
   private static final double USUAL_SECONDS = 120;
 
   /** The training loop's setting, left to the table's size where other families have it off. */
-  static final Setting<Double> AVERAGING =
-      TrainingSettings.AVERAGING.withoutDefault();
+  static final Setting<Double> AVERAGING = TrainingSettings.AVERAGING.withoutDefault();
 
   /** A network that would get fewer updates than this is made smaller. */
   private static final int LEAST_UPDATES = 1500;
