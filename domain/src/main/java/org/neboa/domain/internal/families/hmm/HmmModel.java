@@ -57,7 +57,7 @@ final class HmmModel extends SequenceModel implements StatePaths {
             .with("transitions", A)
             .with("theta", emissions.theta(snapshot.arrays().get("emissions")));
     this.transitions =
-        IntStream.range(0, K).mapToObj(k -> Vectors.row(A, k)).toArray(double[][]::new);
+        IntStream.range(0, K).mapToObj(state -> Vectors.row(A, state)).toArray(double[][]::new);
     Refuse.when(
         !Emissions.isDistribution(start())
             || !Arrays.stream(transitions).allMatch(Emissions::isDistribution),
@@ -89,7 +89,8 @@ final class HmmModel extends SequenceModel implements StatePaths {
         double[] here = best[own[t]];
         int next = t + 1 < own.length ? path[own[t + 1]] : -1;
         path[own[t]] =
-            Vectors.argmax(next < 0 ? here : Vectors.of(K, k -> here[k] * transitions[k][next]));
+            Vectors.argmax(
+                next < 0 ? here : Vectors.of(K, state -> here[state] * transitions[state][next]));
       }
     }
     return path;
@@ -99,7 +100,7 @@ final class HmmModel extends SequenceModel implements StatePaths {
   @Override
   public Array filters(Engine engine) {
     return Vectors.matrix(
-        K, schema().width(), (k, i) -> mixed(Vectors.of(K, j -> j == k ? 1 : 0), i).mean());
+        K, schema().width(), (state, i) -> mixed(Vectors.of(K, j -> j == state ? 1 : 0), i).mean());
   }
 
   @Override
@@ -175,10 +176,12 @@ final class HmmModel extends SequenceModel implements StatePaths {
 
   /** A column's distribution, if the states have these shares. */
   private CellDistribution mixed(double[] shares, int column) {
-    List<double[]> each = Vectors.list(K, k -> emission(k, column));
+    List<double[]> each = Vectors.list(K, state -> emission(state, column));
     if (emissions.isNumber(column)) {
       return new MixedNormals(
-          shares, Vectors.of(K, k -> each.get(k)[0]), Vectors.of(K, k -> each.get(k)[1]));
+          shares,
+          Vectors.of(K, state -> each.get(state)[0]),
+          Vectors.of(K, state -> each.get(state)[1]));
     }
     return WeightedValues.ofStates(weighted(shares, each::get), Kind.EXACT);
   }
@@ -187,7 +190,7 @@ final class HmmModel extends SequenceModel implements StatePaths {
     return emissions.of(snapshot().arrays().get("emissions"), state, column);
   }
 
-  /** For each row, {@code log f(x, k | the past)}. */
+  /** For each row, {@code log f(x, state | the past)}. */
   private List<double[]> logJoints(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
     double[] all =
@@ -198,7 +201,7 @@ final class HmmModel extends SequenceModel implements StatePaths {
                   Array pasts =
                       Vectors.ofRows(
                           batch.size(),
-                          k -> past(rows, batch.first() + Math.min(k, batch.count() - 1)));
+                          state -> past(rows, batch.first() + Math.min(state, batch.count() - 1)));
                   return engine
                       .run(
                           NO_WEIGHTS,
@@ -212,15 +215,15 @@ final class HmmModel extends SequenceModel implements StatePaths {
   }
 
   private double[] moved(double[] shares) {
-    return weighted(shares, k -> transitions[k]);
+    return weighted(shares, state -> transitions[state]);
   }
 
   private static double[] weighted(double[] shares, IntFunction<double[]> lines) {
     double[] sum = new double[lines.apply(0).length];
-    for (int k = 0; k < shares.length; k++) {
-      double[] line = lines.apply(k);
+    for (int state = 0; state < shares.length; state++) {
+      double[] line = lines.apply(state);
       for (int j = 0; j < sum.length; j++) {
-        sum[j] += shares[k] * line[j];
+        sum[j] += shares[state] * line[j];
       }
     }
     return sum;

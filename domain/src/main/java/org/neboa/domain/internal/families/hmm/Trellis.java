@@ -17,7 +17,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.math.Vectors;
-import org.tensorflow.Result;
 
 /**
  * The forward and backward recursions (Rabiner 1989), scaled at every row:
