@@ -48,6 +48,7 @@ import org.neboa.domain.internal.rows.RowGroups;
  * later row given its {@link History}. A part lacks the columns that were blank in nearly all its
  * rows.
  */
+@SuppressWarnings("EnumOrdinal") // Saved models hold those of the trends.
 public final class EventModel extends SequenceModel implements Explainer, Findings {
   private static final String TRENDS = "trends";
   private static final String ENDS = "ends";
@@ -121,7 +122,6 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
     return (EventModel) family.checked(() -> new EventModel(snapshot, models));
   }
 
-  @SuppressWarnings("EnumOrdinal") // Saved models hold them.
   static Named<Array> toArrays(List<Link.Trend> trends, double[] ends) {
     return Named.of(TRENDS, Array.vector(Vectors.of(ends.length, i -> trends.get(i).ordinal())))
         .with(ENDS, Array.vector(ends));
