@@ -1,6 +1,7 @@
 package org.neboa;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -88,6 +89,30 @@ public final class FitOptions {
     long rows = model.provenance().map(Provenance::trainingRows).orElse(0);
     return and(
         fit -> fit.start = Optional.of(new Continuation(model.model(), rows, model::sample)));
+  }
+
+  /**
+   * Makes a private fit's guarantee one for each value of a column, which the rows were read with
+   * as their subject.
+   */
+  public FitOptions withSubject(String column) {
+    return and(fit -> fit.subject = Optional.of(column));
+  }
+
+  /**
+   * For a private fit, declares all the labels that a column may have, which must be public
+   * knowledge.
+   */
+  public FitOptions withPublicLabels(String column, List<String> labels) {
+    List<String> own = labels.stream().distinct().toList();
+    return and(fit -> fit.labels.put(column, own));
+  }
+
+  /**
+   * The same for the least and the greatest value of a number or a time, written as in a condition.
+   */
+  public FitOptions withPublicBounds(String column, String low, String high) {
+    return and(fit -> fit.bounds.put(column, List.of(low, high)));
   }
 
   /** How many rows to draw from the model given to {@link #from}. With 0, only new rows count. */

@@ -46,7 +46,8 @@ class SavedModelsTest {
 
       assertThat(model.score(model.read(rows, TableFormat.DETECTED)).logDensities())
           .containsExactly(scored.column(scored.schema().indexOf("log_density")), within(1e-4));
-      Schema sampled = model.sample(3).schema();
+      Schema sampled =
+          (model.schema().inputs().length > 0 ? model.sampleFor(scored) : model.sample(3)).schema();
       if (model.schema().layout().unmodelled().isEmpty()) {
         assertThat(sampled).isEqualTo(model.schema());
       } else {

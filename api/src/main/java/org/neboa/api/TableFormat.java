@@ -55,6 +55,7 @@ public final class TableFormat {
   private Optional<String> sheet = Optional.empty();
   private Optional<String> subject = Optional.empty();
   private boolean isSequential;
+  private boolean isLiteral;
   private Charset encoding = UTF_8;
   private OptionalDouble threshold = OptionalDouble.empty();
   private final Map<String, Column.Type> types = new LinkedHashMap<>();
@@ -137,6 +138,19 @@ public final class TableFormat {
     return withSubject(column).changed(copy -> copy.isSequential = true);
   }
 
+  /**
+   * Reads each cell by its column's type alone, as a private fit needs. Otherwise the other rows
+   * decide whether -999 and NA are blanks, the century of a short year, and how true and false are
+   * spelled.
+   */
+  public TableFormat literally() {
+    return changed(copy -> copy.isLiteral = true);
+  }
+
+  public boolean isLiteral() {
+    return isLiteral;
+  }
+
   public boolean isSequential() {
     return isSequential;
   }
@@ -214,6 +228,7 @@ public final class TableFormat {
     copy.sheet = sheet;
     copy.subject = subject;
     copy.isSequential = isSequential;
+    copy.isLiteral = isLiteral;
     copy.inputs.addAll(inputs);
     copy.types.putAll(types);
     copy.contents.putAll(contents);

@@ -32,6 +32,7 @@ class ArchitectureTest {
           Map.entry("the layers of experiments", "VerbUsesTheDomainsInternals"),
           Map.entry("only the domain uses its internals", "VerbUsesTheDomainsInternals"),
           Map.entry("vae and dbm use only public types", "VaeUsesAnInternal"),
+          Map.entry("a private fit reaches the rows only through its curator", "SearchReadsRows"),
           Map.entry("no family uses another", "FamilyUsesAnother"),
           Map.entry("only families extend the domain's base classes", "FrameworkUsesAFamily"),
           Map.entry("the domain does no input or output", "ImpureDomain.read"),

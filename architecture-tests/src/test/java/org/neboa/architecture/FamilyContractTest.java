@@ -29,6 +29,7 @@ import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.domain.internal.privacy.PrivateFamily;
 import org.neboa.domain.internal.verification.Grid;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
@@ -227,12 +228,17 @@ class FamilyContractTest {
     engines.forEach(Engine::close);
   }
 
+  /** A private fit cannot be repeated, so its own tests hold its model to enumeration. */
   @Test
   void noFamilyIsLeftOut() {
     assertThat(
             Stream.concat(VARIANTS.values().stream(), Stream.of(ON_SEQUENCES))
                 .flatMap(variants -> variants.keySet().stream()))
-        .containsAll(Families.installed().all().stream().map(Family::name).toList());
+        .containsAll(
+            Families.installed().all().stream()
+                .filter(family -> !(family instanceof PrivateFamily))
+                .map(Family::name)
+                .toList());
   }
 
   @TestFactory

@@ -36,6 +36,7 @@ record Rules(String root) {
           "~.domain.internal.evaluation..",
           "~.domain.internal.monitoring..",
           "~.domain.internal.operations",
+          "~.domain.internal.privacy",
           "~.domain.internal.quality..",
           "~.domain.internal.verification..");
 
@@ -181,7 +182,7 @@ record Rules(String root) {
             "~.domain.internal.frameworks.. ~.domain.internal.evaluation..",
             "~.domain.internal.conditioning ~.domain.internal.inference.."
                 + " ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn"
-                + " ~.domain.internal.trees",
+                + " ~.domain.internal.trees ~.domain.internal.privacy",
             "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.."
                 + " ~.domain.internal.math.."));
     rules.put(
@@ -244,6 +245,16 @@ record Rules(String root) {
             .dependOnClassesThat(
                 resideInAPackage(root + "..internal..")
                     .and(not(resideInAnyPackage(in(ON_PUBLIC_TYPES))))));
+    rules.put(
+        "a private fit reaches the rows only through its curator",
+        noClasses()
+            .that()
+            .resideInAPackage(root + ".domain.internal.families.privatenet")
+            .and()
+            .haveNameNotMatching(".*\\.BinnedNetwork")
+            .should()
+            .dependOnClassesThat()
+            .haveNameMatching(root + "\\..*\\.(Table|Vault|Fingerprints)"));
     rules.put(
         "only families extend the domain's base classes",
         noClasses()

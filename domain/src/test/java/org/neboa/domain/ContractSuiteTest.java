@@ -114,7 +114,8 @@ class ContractSuiteTest {
         .containsExactly(
             "sample frequencies match the density",
             "float32 agrees with float64",
-            "blanks are summed out and filled");
+            "blanks are summed out and filled",
+            "given an input, it sums to 1 and samples as it scores");
   }
 
   @Test

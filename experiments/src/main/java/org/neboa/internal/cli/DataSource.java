@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -61,9 +62,9 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
   }
 
   /** The same for any number of rows, and under a model's columns if there is one. */
-  SpillingReader.Rows toFit(UnaryOperator<TableFormat> columns, Optional<Model> model) {
-    SpillingReader reader =
-        new SpillingReader(columns.apply(format), model, terminal.err()::println);
+  SpillingReader.Rows toFit(
+      UnaryOperator<TableFormat> columns, Optional<Model> model, Consumer<String> notes) {
+    SpillingReader reader = new SpillingReader(columns.apply(format), model, notes);
     return path("train").map(reader::read).orElseGet(() -> reader.read(terminal.in(), toString()));
   }
 

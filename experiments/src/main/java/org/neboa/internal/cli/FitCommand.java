@@ -108,6 +108,8 @@ final class FitCommand extends Subcommand {
       description = "Do not score held-out rows, which for some families takes a second fit.")
   private boolean noPercentiles;
 
+  @Mixin private PrivacyOptions privacy;
+
   @Mixin private SettingOptions settingOptions;
 
   @Override
@@ -115,10 +117,15 @@ final class FitCommand extends Subcommand {
     refuseMisplacedFlags();
     Optional<FittedModel> old = from.map(neboa::load);
     Optional<Network> network = structure.map(neboa::load).map(FittedModel::network);
-    Settings asked = settingOptions.over(Settings.defaults(), neboa);
+    Settings asked = privacy.over(settingOptions.over(Settings.defaults(), neboa));
     family.ifPresent(name -> Candidate.validated(neboa.family(name), asked));
     DataSource source = data.source(neboa, terminal());
-    SpillingReader.Rows text = source.toFit(this::withColumnTypes, old.map(FittedModel::model));
+    if (asked.asMap().containsKey("epsilon")) {
+      fitPrivately(source, options(old, network), neboa);
+      return;
+    }
+    SpillingReader.Rows text =
+        source.toFit(this::withColumnTypes, old.map(FittedModel::model), terminal().err()::println);
     // Validation rows and a finished model are held against the columns that will be fitted.
     Function<Table, Table> prepare =
         rows -> Fitter.prepared(rows, network.map(GivenStructure::new), note -> {});
@@ -132,6 +139,29 @@ final class FitCommand extends Subcommand {
     boolean byClass =
         label.isPresent() || old.filter(model -> model.model() instanceof Classifier).isPresent();
     save(byClass ? fit.get() : interruptibly(fit));
+  }
+
+  /** The reader's notes quote cells and count rows, so they are not shown. */
+  private void fitPrivately(DataSource source, FitOptions given, Neboa neboa) {
+    if (valid.isPresent() || resume) {
+      throw new InputException(
+          "a private fit reads its rows once, so it takes neither --valid nor --resume");
+    }
+    OutputChecks.forModel(out, source.name(), source.name());
+    SpillingReader.Rows text =
+        source.toFit(base -> privacy.applyTo(withColumnTypes(base)), Optional.empty(), note -> {});
+    List<String> subject = text.table().schema().layout().subject();
+    FitOptions options =
+        columns.applyTo(TableFormat.DETECTED).subject().isPresent()
+            ? given.withSubject(subject.get(0))
+            : given;
+    save(
+        source.apply(
+            text,
+            rows ->
+                family.isPresent()
+                    ? neboa.fit(family.get(), options, rows)
+                    : neboa.fit(options, rows)));
   }
 
   private void refuseMisplacedFlags() {
@@ -151,7 +181,7 @@ final class FitCommand extends Subcommand {
   }
 
   private FitOptions options(Optional<FittedModel> old, Optional<Network> network) {
-    Settings given = settingOptions.given();
+    Settings given = privacy.over(settingOptions.given());
     FitOptions options =
         FitOptions.of(rules.isEmpty() ? given : given.with("rule", String.join("; ", rules)));
     options = old.map(options::from).orElse(options);
@@ -159,7 +189,7 @@ final class FitCommand extends Subcommand {
     options = label.map(options::withLabel).orElse(options);
     options = weights.map(options::withWeights).orElse(options);
     options = network.map(options::withStructure).orElse(options);
-    return noPercentiles ? options.withoutPercentiles() : options;
+    return privacy.applyTo(noPercentiles ? options.withoutPercentiles() : options);
   }
 
   /** Adds the validation rows and the checkpoint. */

@@ -2,6 +2,7 @@ package org.neboa.internal.fitting;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -27,6 +28,12 @@ public final class FitRequest {
   public OptionalInt remembered = OptionalInt.empty();
   public Optional<Elsewhere> elsewhere = Optional.empty();
   public boolean percentiles = true;
+
+  /** For a private fit: whom the guarantee is for, and the labels and bounds that are public. */
+  public Optional<String> subject = Optional.empty();
+
+  public final Map<String, List<String>> labels = new LinkedHashMap<>();
+  public final Map<String, List<String>> bounds = new LinkedHashMap<>();
   public boolean keepsSpelling;
 
   /** The family that follows from the rest, if any does. */

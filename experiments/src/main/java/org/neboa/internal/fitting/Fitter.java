@@ -52,6 +52,7 @@ import org.neboa.domain.internal.evaluation.RareColumns;
 import org.neboa.domain.internal.evaluation.TrainingRows;
 import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.domain.internal.monitoring.BaselineFit;
+import org.neboa.domain.internal.privacy.PrivateFamily;
 import org.neboa.internal.config.Families;
 import org.neboa.internal.config.Version;
 
@@ -84,8 +85,12 @@ public record Fitter(
 
   /** Chooses a family if none is named. The request's settings override the configured ones. */
   public Fit fit(Optional<String> name, Settings configured, Table given) {
-    Optional<Family> family = name.or(request::impliedFamily).map(families::named);
-    return run(family, request.settingsOver(configured), given);
+    Settings asked = request.settingsOver(configured);
+    Optional<String> implied =
+        asked.isAuto(PrivateFamily.EPSILON)
+            ? request.impliedFamily()
+            : Optional.of(PrivateFit.FAMILY);
+    return run(name.or(() -> implied).map(families::named), asked, given);
   }
 
   /** The configuration's settings are already among the members'. */
@@ -95,6 +100,23 @@ public record Fitter(
   }
 
   private Fit run(Optional<Family> named, Settings asked, Table given) {
+    if (named.orElse(null) instanceof PrivateFamily family) {
+      PrivateFamily.Fitted own = PrivateFit.run(family, asked, request, given, progress);
+      return new Fit(
+          own.model(),
+          provenance(own.model(), Ints.saturatedCast(own.rows()), ""),
+          Baseline.NONE,
+          Optional.empty());
+    }
+    if (!asked.isAuto(PrivateFamily.EPSILON)
+        || !request.labels.isEmpty()
+        || !request.bounds.isEmpty()) {
+      throw new InputException(
+          "only "
+              + PrivateFit.FAMILY
+              + " takes an epsilon or a domain, and it takes no other model");
+    }
+
     return request.start.isPresent()
         ? continued(
             request.start.get().as(named.orElseThrow(), asked), named.orElseThrow(), asked, given)

@@ -110,7 +110,11 @@ public final class InfoVerb {
   private void addOrigin(Provenance origin) {
     facts.put("fitted on", origin.backend() + ", " + origin.device() + ", " + origin.precision());
     facts.put("seed", Long.toString(origin.seed()));
-    facts.put("data", origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
+    facts.put(
+        "data",
+        origin.dataSha256().isEmpty()
+            ? "about " + origin.trainingRows() + " rows"
+            : origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
     origin.versions().forEach((name, version) -> facts.put(name + " version", version));
   }
 

@@ -29,6 +29,7 @@ final class NumberColumns {
   private final DecimalMarkDetector marks;
   private final ColumnNotes notes;
   private final Collection<String> blanks;
+  private final boolean isLiteral;
   private final Map<String, DistinctCell> firstWithUnit = new HashMap<>();
   private boolean thresholded;
   private boolean hasGreyLevels;
@@ -38,6 +39,7 @@ final class NumberColumns {
     Optional<Character> decimal = file.hasDecimalPoints() ? Optional.of('.') : format.decimal();
     this.marks = new DecimalMarkDetector(file.separator(), decimal, notes);
     this.blanks = format.blanks();
+    this.isLiteral = format.isLiteral();
     this.threshold = threshold;
     this.notes = notes;
   }
@@ -79,7 +81,7 @@ final class NumberColumns {
     BlankCodes.apply(text, blanks, written);
     model.ifPresent(known -> BlankCodes.apply(text, known.blanks(), written));
     text.filled().forEach(cell -> requireNumber(text, cell, decimal, given.isEmpty()));
-    if (given.isEmpty() && threshold.isEmpty()) {
+    if (given.isEmpty() && threshold.isEmpty() && !isLiteral) {
       List<String> codes = BlankCodes.farOut(text, written);
       BlankCodes.apply(text, codes, written);
       String far =

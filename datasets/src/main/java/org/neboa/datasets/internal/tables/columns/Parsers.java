@@ -30,7 +30,7 @@ public final class Parsers {
     OptionalDouble threshold =
         isGiven ? format.threshold() : model.get().schema().layout().threshold();
     numbers = new NumberColumns(format, file, threshold, columnNotes);
-    times = new TimeColumns(format.dateOrder(), columnNotes);
+    times = new TimeColumns(format, columnNotes);
   }
 
   public Parsed parse(TextRows rows) {

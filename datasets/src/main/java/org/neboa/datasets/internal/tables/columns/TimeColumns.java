@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.TableFormat;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
@@ -44,11 +45,13 @@ final class TimeColumns {
 
   private final Optional<DateOrder> given;
   private final ColumnNotes notes;
+  private final boolean isLiteral;
   private final Map<String, DateOrder> orders = new HashMap<>();
   private final Map<String, TimeFormat> formats = new HashMap<>();
 
-  TimeColumns(Optional<DateOrder> given, ColumnNotes notes) {
-    this.given = given;
+  TimeColumns(TableFormat format, ColumnNotes notes) {
+    this.given = format.dateOrder();
+    this.isLiteral = format.isLiteral();
     this.notes = notes;
   }
 
@@ -100,7 +103,9 @@ final class TimeColumns {
     DateOrder order = order(text, cells, known);
     Supplier<TimePatterns> patterns = () -> new TimePatterns(List.copyOf(cells.values()), order);
     int firstYear =
-        known.isPresent() ? known.get().firstYear() : patterns.get().firstYear(text.name());
+        known.isPresent()
+            ? known.get().firstYear()
+            : isLiteral ? TimeFormat.USUAL_FIRST_YEAR : patterns.get().firstYear(text.name());
     cells.replaceAll((cell, time) -> time.from(firstYear));
     Parser parser = new Parser(text, order, firstYear, advice);
     cells.values().forEach(parser::local);

@@ -219,7 +219,9 @@ final class TypeInference {
     Column.Type type = given.orElse(Column.Type.BINARY);
     Predicate<DistinctCell> isTruth = cell -> cell.text.matches("(?i)true|false");
     if (type == Column.Type.BINARY && !text.isEmpty() && text.all(isTruth)) {
-      return LabelColumns.readBooleans(text);
+      return parsers.format.isLiteral()
+          ? LabelColumns.read(text, Optional.empty(), parsers.columnNotes)
+          : LabelColumns.readBooleans(text);
     }
     Predicate<DistinctCell> isAmount = cell -> cell.isNumber() && !Cells.isCode(cell.text);
     boolean isStoredAsText = given.isEmpty() && NumberLikeCells.isStoredAsText(text);
@@ -236,7 +238,11 @@ final class TypeInference {
         || (type == Column.Type.BINARY
             && (NumberLikeCells.isText(text) || twoLabels || NumberLikeCells.areVersions(text)))
         || (given.isEmpty() && text.distinct().stream().allMatch(isStoredWord))) {
-      MarkerLabels.settle(text, rows, parsers.columnNotes);
+      if (parsers.format.isLiteral()) {
+        text.takeMarkersAsLabels(cell -> cell.type == StoredType.TEXT);
+      } else {
+        MarkerLabels.settle(text, rows, parsers.columnNotes);
+      }
       return LabelColumns.read(text, given, parsers.columnNotes);
     }
     return parsers.numbers.read(text, given);

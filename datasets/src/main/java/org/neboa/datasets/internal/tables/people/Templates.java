@@ -34,6 +34,8 @@ public final class Templates {
           Personal.IPV4, "24{0-9}.{octet}.{octet}.{octet}",
           Personal.IPV6, "2001:db8" + ":{1-9a-f}{0-9a-f}{0-9a-f}{0-9a-f}".repeat(6));
 
+  private static final String STREET = "{1-9}{0-9}{0-9} {Surname} {Street}";
+
   /** Longer cells give no template. */
   private static final int MAX_LENGTH = 200;
 
@@ -68,6 +70,21 @@ public final class Templates {
         .orElseGet(() -> new StandIn(String.join("", shape(ids, 0)), seed, unique, blanks));
   }
 
+  /**
+   * Stand-ins that tell no more of a column than whether it holds addresses of some kind, names or
+   * UUIDs.
+   */
+  public static StandIn ofKindAlone(StandIn own) {
+    Stream<String> names =
+        Stream.of(
+            "{Given} {Surname}", "{Surname}, {Given}", "{Given}", "{Surname}", STREET, "{uuid}");
+    return Stream.concat(RESERVED.values().stream(), names)
+        .filter(own.template()::equalsIgnoreCase)
+        .findAny()
+        .map(template -> new StandIn(template, 0, false, 0))
+        .orElse(StandIn.counter("", 0, "", 1));
+  }
+
   /** Null for keys, which may look like anything. */
   private static @Nullable String ofKind(Personal kind, List<String> ids) {
     String given = inCapitals(ids) ? "{GIVEN}" : "{Given}";
@@ -79,7 +96,7 @@ public final class Templates {
       case FULL_NAME -> most.test("(?s).*,.*") ? surname + ", " + given : given + " " + surname;
       case GIVEN_NAME -> given;
       case SURNAME -> surname;
-      case ADDRESS -> "{1-9}{0-9}{0-9} {Surname} {Street}";
+      case ADDRESS -> STREET;
       case PHONE -> String.join("", shape(ids, most.test("[+0].*") ? 2 : 0));
       case CARD -> {
         List<String> slots = shape(ids, 1);

@@ -1,0 +1,4 @@
+package broken.api;
+
+/** Stands for the rows. */
+public class Table {}
