@@ -211,6 +211,8 @@ class FitIT {
         .hasMessageContainingAll("row 302", "'x'");
     assertThatThrownBy(() -> new NeboaEstimator().setFamily("kde").setMaxDriverRows(100).fit(frame))
         .hasMessageContaining("raise maxDriverRows");
+    assertThatThrownBy(() -> new NeboaEstimator().setSettings("epsilon=1").fit(frame))
+        .hasMessageContaining("Spark cannot fit private-net");
     assertThat(SPARK.sparkContext().getPersistentRDDs().size()).isZero();
   }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.neboa.FitOptions;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.TableFormat;
 import org.neboa.internal.config.Yaml;
@@ -66,6 +67,10 @@ final class PrivacyOptions {
   }
 
   private Map<String, Yaml> columns() {
-    return domain.map(Yaml::read).map(Yaml::entries).orElse(Map.of());
+    Map<String, Yaml> all = domain.map(Yaml::read).map(Yaml::entries).orElse(Map.of());
+    if (domain.isPresent() && all.isEmpty()) {
+      throw new InputException(domain.get() + " declares no column");
+    }
+    return all;
   }
 }

@@ -69,7 +69,7 @@ final class PrivateFit {
             .formatted(
                 family.name(),
                 Messages.number(epsilon),
-                Messages.number(delta),
+                Messages.significant(delta),
                 request
                     .subject
                     .map(

@@ -38,6 +38,7 @@ import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.distributed.WeightAveraging;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.TrainingRows;
+import org.neboa.domain.internal.privacy.PrivateFamily;
 import org.neboa.internal.config.Families;
 import org.neboa.internal.fitting.DefaultFamily;
 
@@ -57,6 +58,10 @@ public record DataFrameFit(
   public ModelFile run(Dataset<Row> frame) {
     try (Neboa neboa =
         Neboa.open(Configuration.fromEnvironment(System.getenv()).with("seed", seed))) {
+      if (!neboa.configuration().settings().with(settings.asMap()).isAuto(PrivateFamily.EPSILON)) {
+        throw new InputException(
+            "Spark cannot fit private-net; fit it with 'neboa fit --epsilon', and load that model");
+      }
       family.ifPresent(name -> Candidate.validated(neboa.family(name), settings).estimator());
       return new ModelFile(Packing.written(fit(new FrameReader(frame), neboa)::save));
     } catch (Exception failure) {

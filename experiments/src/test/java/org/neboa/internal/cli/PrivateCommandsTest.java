@@ -42,6 +42,7 @@ class PrivateCommandsTest {
     Files.writeString(
         folder.resolve("domain.yaml"),
         "plan: [basic, gold, trial]\njoined: {low: 15/03/2024, high: 31/03/2024}\n");
+    Files.writeString(folder.resolve("empty.yaml"), "");
     Files.writeString(folder.resolve("wrong.yaml"), "plan: {low: 1, high: 2}\n");
     Files.writeString(
         folder.resolve("asked.csv"),
@@ -113,6 +114,7 @@ class PrivateCommandsTest {
     "fit --data ~/people.csv --delta 1e-5, delta",
     "fit --data ~/people.csv --domain ~/domain.yaml, only private-net takes an epsilon or a domain",
     "fit --data ~/people.csv --epsilon 1 --domain ~/wrong.yaml, so it takes no bounds",
+    "fit --data ~/people.csv --epsilon 1 --domain ~/empty.yaml, declares no column",
     "fit --data ~/people.csv --epsilon 1 --valid ~/people.csv, neither --valid nor --resume",
     "fit --data ~/people.csv --epsilon 1 --from ~/m, none of --from",
     "fit --data ~/people.csv --from ~/m, none of --from",

@@ -135,7 +135,7 @@ public final class Baseline {
   OutlierMeasures heldOut(boolean later) {
     Refuse.when(
         heldOut.isEmpty(),
-        "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
+        "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles or --epsilon, and with the orderings that will score");
     return heldOut.get(later ? 1 : 0);
   }
 
@@ -151,7 +151,7 @@ public final class Baseline {
   DriftReference reference() {
     Refuse.when(
         reference.isEmpty(),
-        "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles, and with the orderings that will score");
+        "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles or --epsilon, and with the orderings that will score");
     return reference.get();
   }
 

@@ -1,8 +1,8 @@
 package org.neboa.domain.internal.privacy;
 
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import org.neboa.api.Spelling;
 
 /**
@@ -27,7 +27,7 @@ public interface Curator {
    *
    * @param known labels that are not to be counted
    */
-  SortedMap<String, Long> labels(int column, Set<String> known, double rho, double delta);
+  NavigableMap<String, Long> labels(int column, Set<String> known, double rho, double delta);
 
   /** How many numbers have each number of decimals, from 0. */
   long[] decimals(int column, double rho);

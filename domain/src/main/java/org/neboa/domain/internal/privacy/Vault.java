@@ -9,9 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongSupplier;
@@ -69,11 +69,12 @@ public final class Vault implements Curator {
    * than a normal passes z.
    */
   @Override
-  public SortedMap<String, Long> labels(int column, Set<String> known, double rho, double delta) {
+  public NavigableMap<String, Long> labels(
+      int column, Set<String> known, double rho, double delta) {
     pay(rho, delta);
     double threshold = m + 1 + deviation(rho) * Math.sqrt(2) * InverseErfc.value(2 * delta / m);
     List<String> all = rows.schema().columns().get(column).labels();
-    SortedMap<String, Long> counts = new TreeMap<>();
+    NavigableMap<String, Long> counts = new TreeMap<>();
     rows.known(column).forEach(label -> counts.merge(all.get((int) label), 1L, Long::sum));
     counts.keySet().removeAll(known);
     counts.replaceAll((label, count) -> count + noise.gaussian(variance(rho)));

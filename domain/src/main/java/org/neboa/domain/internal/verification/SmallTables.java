@@ -11,6 +11,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.privacy.PrivateFamily;
 import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -30,6 +31,9 @@ public final class SmallTables {
 
   /** The tables that a family reads as they are, by name. */
   public static Named<Table> readableBy(Family family, Settings settings, long seed) {
+    Refuse.when(
+        family instanceof PrivateFamily,
+        family.name() + " draws new noise in each fit, and uses no backend");
     Schema mixed = Schema.of(AMOUNT, COUNT, KIND, Column.binary("flag"));
     Named<Table> readable = readable(family, settings, tables(BITS, 3, mixed, seed));
     String none = " reads none of the built-in tables; give it one with --data";

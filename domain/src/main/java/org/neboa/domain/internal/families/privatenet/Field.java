@@ -27,6 +27,12 @@ final class Field {
    */
   private static final double DAMPING = 4;
 
+  /**
+   * The rows that each entry of a table gains, since a noisy count of 0 does not show that there
+   * are none.
+   */
+  private static final double UNSEEN = 0.02;
+
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Measurement(int factor, long[] counts, double deviation) {}
 
@@ -95,7 +101,7 @@ final class Field {
     IntStream.range(0, logs.length)
         .forEach(f -> factors.set(f, Factor.ofLogs(factors.get(f).scope(), logs[f])));
     return Triangulation.of(sizes, scopes())
-        .directed(new Network(variables, factors, false), MEGABYTES);
+        .directed(new Network(variables, factors, false), UNSEEN / rows, MEGABYTES);
   }
 
   private double loss(ExactInference exact, double[][] slopes) {

@@ -2,9 +2,9 @@ package org.neboa.domain.internal.families.privatenet;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,7 +35,7 @@ final class LabelSearch implements ColumnSearch {
   private final double rows;
   private final double unit;
   private final double delta;
-  private final SortedMap<String, Long> counts = new TreeMap<>();
+  private final NavigableMap<String, Long> counts = new TreeMap<>();
   private final double blanks;
   private boolean isSettled;
 

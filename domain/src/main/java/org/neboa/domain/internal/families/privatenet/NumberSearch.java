@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.families.privatenet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -260,8 +259,10 @@ final class NumberSearch implements ColumnSearch {
   /** Adds a piece that has steps, after an empty one for any gap before it. */
   private static void add(List<Piece> pieces, Piece next) {
     if (next.end > next.first) {
-      if (!pieces.isEmpty() && Iterables.getLast(pieces).end < next.first) {
-        pieces.add(new Piece(Iterables.getLast(pieces).end, next.first, EMPTY));
+      double from = pieces.isEmpty() ? next.first : pieces.get(pieces.size() - 1).end;
+      double to = next.first;
+      if (from < to) {
+        pieces.add(new Piece(from, to, EMPTY));
       }
       pieces.add(next);
     }

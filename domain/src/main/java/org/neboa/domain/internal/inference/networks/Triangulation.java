@@ -18,8 +18,6 @@ import org.neboa.domain.internal.math.Vectors;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Triangulation(int[] sizes, List<int[]> cliques) {
-  /** It keeps every state possible, where a sum has underflowed. */
-  private static final double LEAST = 1e-30;
 
   public static Triangulation of(int[] sizes, List<int[]> scopes) {
     BitSet all = new BitSet();
@@ -40,8 +38,12 @@ public record Triangulation(int[] sizes, List<int[]> cliques) {
     return cliques.stream().mapToDouble(clique -> Potential.entries(sizes, clique)).sum();
   }
 
-  /** For a Markov network whose factors have the scopes that were triangulated. */
-  public Network directed(Network markov, int megabytes) {
+  /**
+   * For a Markov network whose factors have the scopes that were triangulated.
+   *
+   * @param least a probability that each entry of a clique gains, so that no state is impossible
+   */
+  public Network directed(Network markov, double least, int megabytes) {
     List<Factor> all = new ArrayList<>();
     cliques.forEach(
         clique ->
@@ -60,11 +62,11 @@ public record Triangulation(int[] sizes, List<int[]> cliques) {
               double[] totals =
                   Vectors.of(
                       joints[v].length / sizes[v],
-                      line -> Vectors.sum(sizes[v], s -> joints[v][line * sizes[v] + s] + LEAST));
+                      line -> Vectors.sum(sizes[v], s -> joints[v][line * sizes[v] + s] + least));
               return Factor.of(
                   cliques.get(v),
                   Vectors.of(
-                      joints[v].length, at -> (joints[v][at] + LEAST) / totals[at / sizes[v]]));
+                      joints[v].length, at -> (joints[v][at] + least) / totals[at / sizes[v]]));
             }),
         true);
   }

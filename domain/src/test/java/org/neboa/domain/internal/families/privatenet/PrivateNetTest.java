@@ -117,6 +117,15 @@ class PrivateNetTest {
   }
 
   @Test
+  void aPairThatNoRowHasIsNotRuledOut() {
+    Table never =
+        Table.of(MODEL.schema(), new double[][] {{0, Double.NaN, 3.5}, {2, Double.NaN, 0}});
+
+    assertThat(Arrays.stream(MODEL.score(never, ENGINE).logDensities()).boxed())
+        .allMatch(log -> log > Math.log(0.001 / ROWS));
+  }
+
+  @Test
   void whatIsDeclaredIsKeptEvenIfNoRowHasIt() {
     Model model =
         fit(Map.of(0, List.of("a", "b", "c", "d")), Map.of(1, List.of(2017.0, 2030.0))).model();
@@ -162,7 +171,7 @@ class PrivateNetTest {
         Triangulation.of(
                 Vectors.ints(markov.size(), markov::states),
                 markov.factors().stream().map(Factor::scope).toList())
-            .directed(markov, 64);
+            .directed(markov, 0, 64);
     double logZ = SmallNetworks.logSum(markov, state -> true);
     SmallNetworks.states(markov)
         .forEach(
