@@ -186,7 +186,12 @@ class FuzzTest {
       }
     }
     STEPS_LEFT.set(Integer.MAX_VALUE);
-    Table rows = NEBOA.load(original).model().sample(4, 1, NEBOA.engine());
+    FittedModel whole = NEBOA.load(original);
+    Table rows =
+        whole.schema().inputs().length == 0
+            ? whole.model().sample(4, 1, NEBOA.engine())
+            : whole.read(
+                Path.of(original.toString().replace(".neboa", ".csv")), TableFormat.DETECTED);
     entries.forEach(
         (name, content) -> {
           Reader reader =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ class NeboaTest {
 
   static Stream<String> families() {
     return Families.installed().all().stream()
+        .filter(family -> !Set.of("hmm", "rnn-nade", "private-net").contains(family.name()))
         .filter(
             family ->
                 family

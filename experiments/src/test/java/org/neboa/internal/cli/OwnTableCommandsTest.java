@@ -160,7 +160,7 @@ class OwnTableCommandsTest {
     JsonNode ranking = new ObjectMapper().readTree(run.succeeded()).get("ranking");
     assertThat(ranking.findValuesAsText("family"))
         .containsExactlyInAnyOrder(
-            "histogram", "kde", "gmm", "rnade", "deep-nade", "table", "flow", "forest");
+            "histogram", "kde", "gmm", "rnade", "deep-nade", "table", "flow", "forest", "vae");
     assertThat(ranking.findValuesAsText("rows")).containsOnly("40");
     assertThat(
             ranking.findValues("mean_log_density").stream()

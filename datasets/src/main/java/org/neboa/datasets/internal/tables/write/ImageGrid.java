@@ -34,7 +34,8 @@ public final class ImageGrid {
     this.width = width.orElse((int) Math.round(Math.sqrt(columns)));
     if (width.isEmpty() && this.width * this.width != columns) {
       throw new InputException(
-          columns + " columns do not make a square image; give its width with --width");
+          columns
+              + " columns do not make a square image; give its width with --width, or chart them with 'neboa plot'");
     }
     if (this.width < 1 || columns % this.width != 0) {
       throw new InputException(

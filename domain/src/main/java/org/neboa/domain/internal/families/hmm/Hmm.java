@@ -1,10 +1,12 @@
 package org.neboa.domain.internal.families.hmm;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.util.MathArrays;
 import org.neboa.api.Column;
@@ -193,7 +195,9 @@ public final class Hmm extends BaseFamily implements Takes.AnyBlanks {
             "emissions", emissions.maximise(expected.get("sums"), prior, settings.get(MIN_SCALE)));
   }
 
-  /** Each state lies halfway between a random row and all the rows, and tends to last. */
+  /**
+   * Each state lies halfway between a random row of its own and all the rows, and tends to last.
+   */
   private static Named<Array> start(
       Table rows, Emissions emissions, Settings settings, Randomness random) {
     int K = settings.get(STATES);
@@ -202,9 +206,15 @@ public final class Hmm extends BaseFamily implements Takes.AnyBlanks {
     int some = Math.min(order.length, 1000);
     Array all = emissions.features(rows, Arrays.copyOf(order, some));
     double[] mean = Vectors.of(F, j -> Vectors.sum(some, r -> all.get(r * F + j)) / some);
-    // The noise parts states that start from equal rows.
+    List<List<Double>> own =
+        IntStream.range(0, some)
+            .mapToObj(r -> Doubles.asList(Vectors.row(all, r)))
+            .distinct()
+            .toList();
+    // The noise parts states that share a row, if rows are few.
     double[] u = random.branch("noise").uniforms(K);
-    Array sums = Vectors.matrix(K, F, (k, j) -> mean[j] + (0.5 + u[k]) * all.get(k % some * F + j));
+    Array sums =
+        Vectors.matrix(K, F, (k, j) -> mean[j] + (0.5 + u[k]) * own.get(k % own.size()).get(j));
     return maximise(
         Named.of("starts", Array.vector(new double[K]))
             .with("pairs", Vectors.matrix(K, K, (j, k) -> j == k ? K : 1))

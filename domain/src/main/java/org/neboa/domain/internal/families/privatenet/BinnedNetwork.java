@@ -11,6 +11,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
+import org.neboa.api.Column;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
@@ -48,9 +49,11 @@ final class BinnedNetwork implements Factorised, Directed, Conditioner, TakesAny
   private final Network network;
 
   BinnedNetwork(Snapshot snapshot) {
-    Packed.Reader in = new Packed.Reader(snapshot, BINS);
+    List<Column> all = snapshot.schema().columns();
     this.snapshot = snapshot;
-    this.columns = Vectors.list(snapshot.schema().width(), i -> Bins.read(in));
+    this.columns =
+        Packed.later(snapshot, BINS, in -> Vectors.list(all.size(), i -> Bins.read(in, all.get(i))))
+            .get();
     this.network = NetworkModel.restore(snapshot, variables(snapshot.schema(), columns), true);
   }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -40,7 +41,7 @@ record Bins(double scale, double[] starts, double[] shares, int[] bins, boolean 
         hasBlanks);
   }
 
-  static Bins read(Packed.Reader in) {
+  static Bins read(Packed.Reader in, Column column) {
     double[] head = in.next(2);
     double[] starts = in.next();
     Bins own =
@@ -54,6 +55,12 @@ record Bins(double scale, double[] starts, double[] shares, int[] bins, boolean 
         own.scale > 0
             && starts.length > 1
             && own.bins.length == own.shares.length
+            && Arrays.stream(own.shares).allMatch(share -> share > 0 && share < 2)
+            && Comparators.isInOrder(Ints.asList(own.bins), Integer::compare)
+            && Arrays.stream(own.bins).distinct().count() == own.count()
+            && (column.isNumeric()
+                || (own.scale == 1
+                    && Arrays.equals(starts, ofLabels(column.states(), false).starts)))
             && Comparators.isInStrictOrder(Doubles.asList(starts), Double::compare));
     return own;
   }

@@ -28,6 +28,9 @@ final class NumberSearch implements ColumnSearch {
   /** Among so many powers, a count with no significant neighbour needs this many deviations. */
   private static final double ALONE = 4.75;
 
+  /** A count within the range needs only this many. */
+  private static final double INSIDE = 1.5;
+
   /** A piece is split into at most so many, which should each hold so many deviations. */
   private static final int MOST_PARTS = 16;
 
@@ -151,8 +154,27 @@ final class NumberSearch implements ColumnSearch {
       if (kept.length == 0) {
         add(finer, own);
       }
-      for (int k : kept) {
-        add(finer, new Piece(steps[first + k], steps[first + k + 1], (double) counts[first + k]));
+
+      // The parts between those that stand out are judged together, so that noise leaves no holes.
+      int[] ends =
+          Arrays.stream(kept)
+              .flatMap(k -> IntStream.of(0, k, k + 1, parts(own)))
+              .map(k -> first + k)
+              .sorted()
+              .distinct()
+              .toArray();
+      for (int i = 0; i + 1 < ends.length; i++) {
+        Piece run =
+            new Piece(
+                steps[ends[i]],
+                steps[ends[i + 1]],
+                (double) Arrays.stream(counts, ends[i], ends[i + 1]).sum());
+        boolean isOuter = ends[i] == 0 || ends[i + 1] == steps.length - 1;
+        if (Ints.contains(kept, ends[i] - first)
+            || run.rows
+                > (isOuter ? ALONE : INSIDE) * deviation * Math.sqrt(ends[i + 1] - ends[i])) {
+          add(finer, run);
+        }
       }
     }
     pieces = finer;

@@ -107,6 +107,23 @@ class PrivateNetTest {
   }
 
   @Test
+  void noiseLeavesNoHolesInAnEvenColumn() {
+    Table even = Table.computed(Schema.of(Column.real("x")), 64 * 22, (r, i) -> 64 + r % 64);
+    int holes = 0;
+    for (int seed = 0; seed < 10; seed++) {
+      Vault vault =
+          new Vault(even, OptionalInt.empty(), Budget.of(2, 1e-6), new Random(seed)::nextLong);
+      PrivateFamily.Known known = new PrivateFamily.Known(even.schema(), Map.of(), Map.of());
+      NumberSearch search = new NumberSearch(vault, known, 0, 0.018);
+      search.refine();
+      search.refine();
+      Bins bins = search.found(4).orElseThrow().bins();
+      holes += Vectors.where(56, i -> bins.logDensity(68 + i) < Math.log(0.005)).length;
+    }
+    assertThat(holes).isLessThan(5);
+  }
+
+  @Test
   void aValueBeyondTheRangeIsUnlikelyButPossible() {
     Scores scores =
         MODEL.score(
