@@ -4,6 +4,7 @@ import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.L2;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
+import static org.neboa.domain.TrainingSettings.OPTIMISER;
 import static org.neboa.domain.TrainingSettings.SCHEDULE;
 import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
@@ -59,19 +60,22 @@ public final class Dbm extends LayeredEnergyFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, LAYERS);
+    return List.of(HIDDEN, LAYERS, OPTIMISER.withoutDefault());
   }
 
   @Override
   protected Settings chooseSettings(Settings settings, Table train) {
     int hidden = Math.max(16, Math.min(500, 2 * train.width()));
     Settings sized = settings.suggest(HIDDEN, hidden).suggest(BATCH, 100);
+    // Wide layers reach a far higher bound by plain steps than by Adam's.
+    boolean isWide = sized.get(HIDDEN) >= 100;
     return sized
         .suggest(EPOCHS, Math.max(100, TrainingSettings.usualEpochs(sized, train.rows())))
-        .suggest(LEARNING_RATE, sized.get(HIDDEN) < 100 ? 0.02 : 0.003)
+        .suggest(OPTIMISER, isWide ? "sgd" : "adamw")
+        .suggest(LEARNING_RATE, isWide ? 0.04 : 0.02)
         .suggest(SCHEDULE, "quadratic")
         .suggest(WEIGHT_DECAY, 0)
-        .suggest(L2, 1e-4);
+        .suggest(L2, isWide ? 2e-4 : 1e-4);
   }
 
   @Override

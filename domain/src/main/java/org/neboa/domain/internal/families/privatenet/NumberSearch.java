@@ -25,7 +25,7 @@ final class NumberSearch implements ColumnSearch {
   private static final int LEAST_EXPONENT = -40;
   private static final int EXPONENTS = 105;
 
-  /** Among so many powers, a count with no significant neighbour needs this many deviations. */
+  /** Among so many cells, a count with no significant neighbour needs this many deviations. */
   private static final double ALONE = 4.75;
 
   /** A count within the range needs only this many. */
@@ -109,8 +109,7 @@ final class NumberSearch implements ColumnSearch {
     if (column.notation().time().isEmpty()) {
       long[] counts = curator.decimals(index, unit / 2);
       int[] common =
-          Vectors.where(
-              counts.length, i -> counts[i] > (SIGNIFICANT + 0.5) * curator.deviation(unit / 2));
+          Vectors.where(counts.length, i -> counts[i] > ALONE * curator.deviation(unit / 2));
       decimals =
           common.length > 0
               ? Ints.max(common)
