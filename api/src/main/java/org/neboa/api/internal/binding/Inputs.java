@@ -1,5 +1,6 @@
 package org.neboa.api.internal.binding;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -48,18 +49,14 @@ public final class Inputs {
         Binding.of(own, isWhole ? given.selectColumns(model.inputs()) : given).requireValid().all();
     int[] sources = Matching.byName(model.names(), own.names());
     // A column keeps any labels that the model has not seen.
-    List<Column> columns =
-        IntStream.range(0, sources.length)
-            .mapToObj(
-                i ->
-                    sources[i] < 0
-                        ? model.columns().get(i)
-                        : inputs.schema().columns().get(sources[i]))
-            .toList();
-    return Tables.map(
-        inputs,
-        model.withColumns(columns),
-        (r, i) -> sources[i] < 0 ? Double.NaN : inputs.get(r, sources[i]));
+    List<Column> columns = new ArrayList<>(model.columns());
+    for (int i = 0; i < sources.length; i++) {
+      if (sources[i] >= 0) {
+        columns.set(i, inputs.schema().columns().get(sources[i]));
+      }
+    }
+    Table.Cells cells = (row, i) -> sources[i] < 0 ? Double.NaN : inputs.get(row, sources[i]);
+    return Tables.map(inputs, model.withColumns(columns), cells);
   }
 
   /** Refuses inputs or sequences for a family that would pass over them. */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.FileLayout;
@@ -104,32 +105,22 @@ public final class Sequences {
     List<Unmodelled> columns = new ArrayList<>();
     for (Unmodelled own : layout.unmodelled()) {
       IntToDoubleFunction cells = rows.fingerprints().withheld().get(own.name());
-      if (cells != null
-          && all.stream()
-              .allMatch(
-                  some ->
-                      Arrays.stream(some)
-                              .mapToDouble(cells)
-                              .filter(x -> !Double.isNaN(x))
-                              .distinct()
-                              .count()
-                          < 2)) {
+      if (cells != null && all.stream().noneMatch(sequence -> varies(cells, sequence))) {
         shared.add(own.name());
       }
       double blanks = own.name().equals(layout.sequence().get(0)) ? 0 : 1;
-      Optional<StandIn> ofSequence =
-          own.standIn()
-              .map(
-                  old -> new StandIn(old.template(), old.first(), true, blanks * old.blankShare()));
-      columns.add(
-          shared.contains(own.name()) ? new Unmodelled(own.name(), own.reason(), ofSequence) : own);
+      UnaryOperator<StandIn> ofSequence =
+          old -> new StandIn(old.template(), old.first(), true, blanks * old.blankShare());
+      Unmodelled asShared = new Unmodelled(own.name(), own.reason(), own.standIn().map(ofSequence));
+      columns.add(shared.contains(own.name()) ? asShared : own);
     }
-    return rows.alignedTo(
-        rows.schema()
-            .withLayout(
-                layout
-                    .withColumns(layout.columns(), columns, layout.subject())
-                    .withSequence(List.copyOf(shared))));
+    FileLayout noted = layout.withColumns(layout.columns(), columns, layout.subject());
+    return rows.alignedTo(rows.schema().withLayout(noted.withSequence(List.copyOf(shared))));
+  }
+
+  private static boolean varies(IntToDoubleFunction cells, int[] rows) {
+    return Arrays.stream(rows).mapToDouble(cells).filter(x -> !Double.isNaN(x)).distinct().count()
+        > 1;
   }
 
   /** A number that a sequence's rows share. In a sample it counts the sequences from 0. */

@@ -3,9 +3,7 @@ package org.neboa.api.internal.graphs;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,28 +23,29 @@ public final class Ancestry {
     IntStream.Builder order = IntStream.builder();
     int[] parentsSeen = new int[parents.length];
     BitSet done = new BitSet();
-    Set<Integer> onPath = new HashSet<>();
     Deque<Integer> path = new ArrayDeque<>();
     for (int start = 0; start < parents.length; start = done.nextClearBit(start)) {
-      for (path.push(start), onPath.add(start); !path.isEmpty(); ) {
+      path.push(start);
+      while (!path.isEmpty()) {
         int variable = path.element();
         if (parentsSeen[variable] == parents[variable].length) {
-          onPath.remove(path.pop());
-          done.set(variable);
+          done.set(path.pop());
           order.add(variable);
           continue;
         }
         int parent = parents[variable][parentsSeen[variable]++];
-        if (!done.get(parent) && !onPath.add(parent)) {
+        if (done.get(parent)) {
+          continue;
+        }
+        // One that is begun but not done is on the path.
+        if (parentsSeen[parent] > 0) {
           Stream<Integer> around = path.stream().takeWhile(other -> other != parent);
           String between =
               around.map(other -> names.get(other) + " -> ").collect(Collectors.joining());
           throw new InputException(
               "the arcs form a cycle: %1$s -> %2$s%1$s".formatted(names.get(parent), between));
         }
-        if (!done.get(parent)) {
-          path.push(parent);
-        }
+        path.push(parent);
       }
     }
     return order.build().toArray();

@@ -2,7 +2,6 @@ package org.neboa.api.internal.privacy;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -47,7 +46,7 @@ public final class RareLabels {
     List<Column> columns = new ArrayList<>(rows.schema().columns());
     for (int i = 0; i < columns.size() && least > 1; i++) {
       Column column = columns.get(i);
-      if (areText(column) && !(column.notation().declared() && areMost(rows, i, least))) {
+      if (areText(column) && !keepsAll(rows, i, least)) {
         List<String> kept = shared(rows, i, least);
         if (kept.isEmpty()) {
           throw tooFewSubjects(column, least);
@@ -70,21 +69,20 @@ public final class RareLabels {
    * they hold it themselves is pooled.
    */
   public static Table asIfNew(Table some, Table all, int least) {
-    UnaryOperator<Column> ofOthers =
-        own -> {
-          int index = all.schema().columns().indexOf(own);
-          List<String> kept =
-              areText(own)
-                  ? shared(
-                      all,
-                      index,
-                      own.notation().declared() && areMost(all, index, least) ? 2 : least + 1)
-                  : List.of();
-          return kept.isEmpty() || kept.size() == own.states()
-              ? own
-              : Column.categorical(own.name(), kept);
-        };
-    return pooled(some, all.schema().map(ofOthers));
+    return pooled(some, all.schema().map(own -> areText(own) ? ofOthers(own, all, least) : own));
+  }
+
+  private static Column ofOthers(Column own, Table all, int least) {
+    int index = all.schema().columns().indexOf(own);
+    List<String> kept = shared(all, index, keepsAll(all, index, least) ? 2 : least + 1);
+    return kept.isEmpty() || kept.size() == own.states()
+        ? own
+        : Column.categorical(own.name(), kept);
+  }
+
+  private static boolean keepsAll(Table rows, int column, int least) {
+    return rows.schema().columns().get(column).notation().declared()
+        && areMost(rows, column, least);
   }
 
   /** The rows under a model's columns, which each gain a last label for all those they lack. */
