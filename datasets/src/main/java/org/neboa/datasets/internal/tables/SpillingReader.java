@@ -13,14 +13,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.TeeInputStream;
 import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +33,8 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.Scratch;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
+import org.neboa.datasets.internal.tables.sources.Sources;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
 import org.neboa.datasets.internal.tables.spill.SpilledCells;
 import org.neboa.datasets.internal.tables.spill.Survey;
@@ -76,10 +77,11 @@ public record SpillingReader(
     }
   }
 
-  private Rows read(String name, TableReader.Opening first, TableReader.Opening second) {
-    Set<String> shown = new HashSet<>();
-    TableReader reader =
-        new TableReader(format, note -> Optional.of(note).filter(shown::add).ifPresent(notes));
+  private Rows read(
+      String name,
+      IOFunction<Sources, BatchSource> first,
+      IOFunction<Sources, BatchSource> second) {
+    TableReader reader = new TableReader(format, TableReader.once(notes));
     Survey survey = new Survey(budget);
     Blocks file = model.map(reader::forModel).orElse(reader).open(name, true, first);
     Rows surveyed = survey(file, survey);

@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -102,24 +102,21 @@ public record TableReader(
     return new TableReader(format, Optional.of(columns), notes);
   }
 
-  interface Opening {
-    BatchSource from(Sources sources) throws IOException;
+  /** Passes on only the first of equal notes. */
+  static Consumer<String> once(Consumer<String> notes) {
+    Set<String> shown = new HashSet<>();
+    return note -> Optional.of(note).filter(shown::add).ifPresent(notes);
   }
 
   /** The limit on cells applies if the blocks will make one {@code whole} table. */
-  Blocks open(String name, boolean whole, Opening opening) {
-    Set<String> shown = new HashSet<>();
-    Consumer<String> once =
-        note -> Optional.of(name + ": " + note).filter(shown::add).ifPresent(notes);
+  Blocks open(String name, boolean whole, IOFunction<Sources, BatchSource> opening) {
+    Optional<Schema> schema = model.map(ModelColumns::schema);
+    boolean isOneTable = whole || schema.filter(Schema::isSequential).isPresent();
     Sources sources =
-        new Sources(
-            format,
-            model.map(ModelColumns::schema),
-            whole || model.filter(own -> own.schema().isSequential()).isPresent(),
-            once);
+        new Sources(format, schema, isOneTable, once(note -> notes.accept(name + ": " + note)));
     try {
       return FileErrors.reading(
-          name, () -> new Blocks(name, sources, opening.from(sources), model));
+          name, () -> new Blocks(name, sources, opening.apply(sources), model));
     } catch (RuntimeException failure) {
       IOUtils.closeQuietly(sources);
       throw failure;

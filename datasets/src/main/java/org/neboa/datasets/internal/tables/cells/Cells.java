@@ -5,7 +5,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.binding.Matching;
 
 /** What the text of one cell means. */
 public final class Cells {
@@ -84,11 +83,6 @@ public final class Cells {
   public static String toLabel(String text) {
     boolean isEscaped = text.startsWith("'") && isFormula(text.substring(1));
     return Normalizer.normalize(isEscaped ? text.substring(1) : text, Normalizer.Form.NFC);
-  }
-
-  /** A key that is equal for texts which differ only in letter case or Unicode form. */
-  public static String fold(String text) {
-    return Matching.fold(text);
   }
 
   private static boolean isFormula(String text) {

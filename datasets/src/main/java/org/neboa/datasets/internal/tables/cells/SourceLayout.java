@@ -41,24 +41,16 @@ public record SourceLayout(
         names, unnamed, places, separator, hasDecimalPoints, omitsBlanks, dtypes, Optional.empty());
   }
 
-  public SourceLayout inParts(LongToIntFunction part) {
-    return new SourceLayout(
-        names,
-        unnamed,
-        places,
-        separator,
-        hasDecimalPoints,
-        omitsBlanks,
-        dtypes,
-        Optional.of(part));
-  }
-
-  /** The same format with other columns, and some more after them. */
-  public SourceLayout with(Schema first, List<String> more, LongFunction<String> place) {
+  /** The same format with other columns and some more after them, and other places and parts. */
+  public SourceLayout with(
+      Schema first,
+      List<String> more,
+      LongFunction<String> place,
+      Optional<LongToIntFunction> part) {
     List<String> all = Stream.concat(first.names().stream(), more.stream()).toList();
     Schema others = more.isEmpty() ? first : RowSource.named(all);
     return new SourceLayout(
-        others, 0, place, separator, hasDecimalPoints, omitsBlanks, dtypes, parts);
+        others, 0, place, separator, hasDecimalPoints, omitsBlanks, dtypes, part);
   }
 
   public int width() {

@@ -16,6 +16,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.Spelling.Marks;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
@@ -35,7 +36,7 @@ public final class LabelColumns {
     exact = indices(labels, 0);
     Stream<String> numbers = labels.stream().filter(Cells::isNumber);
     byValue = numbers.collect(Collectors.groupingBy(label -> ParsedNumber.of(label).value()));
-    byFoldedText = labels.stream().collect(Collectors.groupingBy(Cells::fold));
+    byFoldedText = labels.stream().collect(Collectors.groupingBy(Matching::fold));
   }
 
   /** Takes the labels from the column itself. With no type given, two labels make it binary. */
@@ -47,7 +48,7 @@ public final class LabelColumns {
           "the column %s cannot be %s, since it has %s"
               .formatted(Messages.quoted(text.name()), given.orElse(Column.Type.CATEGORICAL), has));
     }
-    if (labels.stream().map(Cells::fold).distinct().count() < labels.size()) {
+    if (labels.stream().map(Matching::fold).distinct().count() < labels.size()) {
       notes.add(text, "some labels differ only in letter case or Unicode form, but are kept apart");
     }
     Column.Type inferred = labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL;
@@ -77,7 +78,7 @@ public final class LabelColumns {
     String label = exact.containsKey(text) ? text : Cells.toLabel(text);
     return exact.containsKey(label)
         ? label
-        : sameValue(label).or(() -> only(byFoldedText, Cells.fold(label))).orElse(label);
+        : sameValue(label).or(() -> only(byFoldedText, Matching.fold(label))).orElse(label);
   }
 
   /** Reads a column with the model's labels, followed by any that it has not seen. */

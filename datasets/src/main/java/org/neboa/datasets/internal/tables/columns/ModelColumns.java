@@ -129,14 +129,7 @@ public record ModelColumns(
             rest.values().accept(into, first);
             Arrays.setAll(into, i -> bad.contains(text.at(first + i)) ? mark : into[i]);
           };
-      return new ParsedColumn(
-          text,
-          rest.column(),
-          values,
-          rest.decimal(),
-          rest.shownMark(),
-          rest.percentages(),
-          rest.times());
+      return rest.with(values);
     }
   }
 

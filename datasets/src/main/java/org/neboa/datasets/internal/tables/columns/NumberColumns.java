@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables.columns;
 
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -28,8 +27,7 @@ final class NumberColumns {
   final OptionalDouble threshold;
   private final DecimalMarkDetector marks;
   private final ColumnNotes notes;
-  private final Collection<String> blanks;
-  private final boolean isLiteral;
+  private final TableFormat format;
   private final Map<String, DistinctCell> firstWithUnit = new HashMap<>();
   private boolean thresholded;
   private boolean hasGreyLevels;
@@ -38,15 +36,14 @@ final class NumberColumns {
       TableFormat format, SourceLayout file, OptionalDouble threshold, ColumnNotes notes) {
     Optional<Character> decimal = file.hasDecimalPoints() ? Optional.of('.') : format.decimal();
     this.marks = new DecimalMarkDetector(file.separator(), decimal, notes);
-    this.blanks = format.blanks();
-    this.isLiteral = format.isLiteral();
+    this.format = format;
     this.threshold = threshold;
     this.notes = notes;
   }
 
   /** To be called for each block, before any of its columns is read. */
   void observe(TextRows block) {
-    block.columns().forEach(text -> BlankCodes.apply(text, blanks));
+    block.columns().forEach(text -> BlankCodes.apply(text, format.blanks()));
     TextRows.indices(block.columns().size(), block.size())
         .forEach(i -> block.columns().get(i).distinct());
     marks.observe(block);
@@ -78,10 +75,10 @@ final class NumberColumns {
       String advice) {
     char decimal = marks.of(text);
     ToDoubleFunction<DistinctCell> written = cell -> cell.number.value(decimal);
-    BlankCodes.apply(text, blanks, written);
+    BlankCodes.apply(text, format.blanks(), written);
     model.ifPresent(known -> BlankCodes.apply(text, known.blanks(), written));
     text.filled().forEach(cell -> requireNumber(text, cell, decimal, given.isEmpty()));
-    if (given.isEmpty() && threshold.isEmpty() && !isLiteral) {
+    if (given.isEmpty() && threshold.isEmpty() && !format.isLiteral()) {
       List<String> codes = BlankCodes.farOut(text, written);
       BlankCodes.apply(text, codes, written);
       String far =

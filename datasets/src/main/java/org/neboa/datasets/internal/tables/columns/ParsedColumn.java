@@ -48,6 +48,10 @@ public record ParsedColumn(
     this(text, column, values, '.', "", Percentages.AS_WRITTEN, times);
   }
 
+  ParsedColumn with(TextColumn.Values others) {
+    return new ParsedColumn(text, column, others, decimal, shownMark, percentages, times);
+  }
+
   /** A cell's number on the model's scale, before any threshold. */
   double number(DistinctCell cell) {
     return percentages.read(cell.number.value(decimal));

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import net.datafaker.service.FakeValuesService;
 import net.datafaker.service.FakerContext;
 import net.datafaker.service.RandomService;
-import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.api.internal.binding.Matching;
 
 /** People's names, from Datafaker's lists. Each list is read when it is first needed. */
 final class PersonNames {
@@ -52,7 +52,7 @@ final class PersonNames {
 
   /** In lower case, and without accents. */
   static String plain(String text) {
-    String apart = Normalizer.normalize(Cells.fold(text), Normalizer.Form.NFD);
+    String apart = Normalizer.normalize(Matching.fold(text), Normalizer.Form.NFD);
     return Normalizer.normalize(ACCENTS.matcher(apart).replaceAll(""), Normalizer.Form.NFC);
   }
 

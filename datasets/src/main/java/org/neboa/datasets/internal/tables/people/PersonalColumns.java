@@ -36,11 +36,9 @@ public final class PersonalColumns {
   private static final int MOST_EXAMINED = 300;
 
   private final Map<TextColumn, Personal> kinds = new LinkedHashMap<>();
-  private final int rows;
 
   /** Looks among some of a file's columns, which must not hold times. */
   public PersonalColumns(List<TextColumn> candidates, TextRows file) {
-    this.rows = file.size();
     for (TextColumn text : candidates) {
       // A sample of numbers is enough, but words are listed in any case.
       List<String> values = examined(text.raw().hasNumbers() ? text : text.listAll());
@@ -65,7 +63,7 @@ public final class PersonalColumns {
               && text.all(cell -> header.contains(HeaderWords.NUMBER) || !cell.isNumber())
               && text.all(cell -> cell.text.chars().anyMatch(Character::isDigit))
               && distinct(text) >= 2 * CellShapes.LEAST_KEYS;
-      if (areCodes && traits.stream().anyMatch(own -> Pairs.of(text, own, rows).keyDecides())) {
+      if (areCodes && traits.stream().anyMatch(own -> Pairs.of(text, own).keyDecides())) {
         kinds.put(text, Personal.KEY);
       }
     }
@@ -81,7 +79,7 @@ public final class PersonalColumns {
     List<TextColumn> keys = personal.filter(PersonalColumns::repeats).toList();
     for (TextColumn text : candidates) {
       boolean isOpen = !kinds.containsKey(text) && !keys.isEmpty() && mayPair(text);
-      if (isOpen && keys.stream().anyMatch(key -> Pairs.of(key, text, rows).areOneToOne())) {
+      if (isOpen && keys.stream().anyMatch(key -> Pairs.of(key, text).areOneToOne())) {
         kinds.put(text, Personal.PAIRED);
       }
     }
@@ -156,15 +154,15 @@ public final class PersonalColumns {
     private static final double PAIRS_FOR_A_VALUE = 1.1;
 
     /** For a key that hardly repeats nothing is counted, since it can decide nothing. */
-    static Pairs of(TextColumn key, TextColumn value, int size) {
-      if (key.listAll().count(cell -> true) - key.filled().count() < CellShapes.LEAST_KEYS) {
+    static Pairs of(TextColumn key, TextColumn value) {
+      if (key.listAll().count() - distinct(key) < CellShapes.LEAST_KEYS) {
         return new Pairs(0, 0, 0, 0);
       }
       value.listAll();
       BitSet keys = new BitSet();
       BitSet values = new BitSet();
       LongStream.Builder both = LongStream.builder();
-      for (int row = 0; row < size; row++) {
+      for (int row = 0; row < key.size(); row++) {
         DistinctCell own = key.at(row);
         DistinctCell other = value.at(row);
         if (!own.isBlank() && !other.isBlank()) {

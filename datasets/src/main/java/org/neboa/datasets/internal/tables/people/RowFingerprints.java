@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.function.LongToIntFunction;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Unmodelled;
@@ -32,36 +32,29 @@ public final class RowFingerprints {
     boolean isWhole = !names.isEmpty() && subject.size() == names.size();
     Map<String, IntFunction<String>> texts = new HashMap<>();
     for (String name : schema.layout().sequence()) {
-      find(name, rows, schema).ifPresent(text -> texts.put(name, texts(text, rows.size())));
+      find(name, rows, schema).ifPresent(text -> texts.put(name, texts(text)));
     }
     return new Fingerprints(
         isWhole ? Optional.of(hashes(subject)) : Optional.empty(),
         withheld,
-        parts(rows),
+        rows.layout().parts().map(part -> parts(rows, part)),
         texts,
         Optional.empty());
   }
 
   /** Keys are told apart by their whole text, since 1-11 is not 11-1. */
-  private static IntFunction<String> texts(TextColumn column, int rows) {
+  private static IntFunction<String> texts(TextColumn column) {
     column.listAll();
-    String[] all = new String[rows];
+    String[] all = new String[column.size()];
     Arrays.setAll(all, row -> column.at(row).isBlank() ? "" : column.at(row).label());
     return row -> all[row];
   }
 
   /** They are copied, so that a table does not keep its file's text on the heap. */
-  private static Optional<IntToDoubleFunction> parts(TextRows rows) {
-    return rows.layout()
-        .parts()
-        .map(
-            part -> {
-              int[] all =
-                  IntStream.range(0, rows.size())
-                      .map(row -> part.applyAsInt(rows.line(row)))
-                      .toArray();
-              return row -> all[row];
-            });
+  private static IntToDoubleFunction parts(TextRows rows, LongToIntFunction part) {
+    int[] all = new int[rows.size()];
+    Arrays.setAll(all, row -> part.applyAsInt(rows.line(row)));
+    return row -> all[row];
   }
 
   /** For each row, one hash of its cells in some columns; NaN if all are blank. */

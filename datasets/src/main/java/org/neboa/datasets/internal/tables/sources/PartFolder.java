@@ -73,9 +73,9 @@ final class PartFolder implements BatchSource, Closeable {
             .mapToInt(
                 part -> deliveries.computeIfAbsent(part.delivery(), first -> deliveries.size()))
             .toArray();
+    LongFunction<String> place = n -> line.apply(n) + " of " + file.apply(n);
     layout =
-        own.with(inFiles, partitions, n -> line.apply(n) + " of " + file.apply(n))
-            .inParts(n -> delivery[(int) (n >> LINE_BITS)]);
+        own.with(inFiles, partitions, place, Optional.of(n -> delivery[(int) (n >> LINE_BITS)]));
     TableFormat alike = given.format().withSeparator(own.separator()).withHeader(inFiles.named());
     Optional<Schema> model = inFiles.named() ? given.model() : Optional.of(inFiles);
     sources = new Sources(alike, model, given.whole(), note -> given.notes().accept(inPart(note)));

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 
@@ -75,9 +76,9 @@ final class RepeatedHeaders {
     // This is cheap, since nearly every row fails at its first cell.
     if (mayBeRow
         || line.width() != header.width()
-        || !nameSet.contains(Cells.fold(line.cell(0)))
+        || !nameSet.contains(Matching.fold(line.cell(0)))
         || !line.cells().stream()
-            .allMatch(cell -> nameSet.contains(Cells.fold(cell)) && !Cells.isNumber(cell))
+            .allMatch(cell -> nameSet.contains(Matching.fold(cell)) && !Cells.isNumber(cell))
         || !Set.copyOf(folded(line)).equals(nameSet)) {
       return false;
     }
@@ -90,6 +91,6 @@ final class RepeatedHeaders {
   }
 
   private static List<String> folded(Line line) {
-    return line.cells().stream().map(Cells::fold).toList();
+    return line.cells().stream().map(Matching::fold).toList();
   }
 }

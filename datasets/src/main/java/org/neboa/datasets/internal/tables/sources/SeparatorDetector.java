@@ -14,8 +14,8 @@ import org.neboa.datasets.internal.tables.cells.Line;
 
 /** Works out a file's separator from its first lines. */
 final class SeparatorDetector {
-  /** On a tie the earlier wins, since the later ones also turn up inside cells. */
-  private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
+  /** On a tie these beat a comma, and the earlier wins: later ones also turn up inside cells. */
+  private static final List<Character> CANDIDATES = List.of('\t', ';', '|');
 
   /** Cut into pieces, a time such as 5 Jan 2024, 3 PM gives up to this many numbers. */
   private static final int NUMBERS_IN_TIME = 3;

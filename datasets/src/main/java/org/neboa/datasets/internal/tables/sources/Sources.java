@@ -90,7 +90,7 @@ public record Sources(
       return layout;
     }
     notes.accept("No row has these keys, so they are blank: " + Messages.listed(absent) + ".");
-    return layout.with(layout.names(), absent, layout.places());
+    return layout.with(layout.names(), absent, layout.places(), layout.parts());
   }
 
   @Override

@@ -100,7 +100,7 @@ public final class Survey {
 
   /** Amounts and times are read from a sample, and cells that repeat much take little room. */
   private static boolean mayBeListed(TextColumn column) {
-    long cells = column.count(cell -> true);
+    long cells = column.count();
     boolean areAmounts =
         column.any(cell -> cell.number.isNumber() && cell.number.value() % 1 != 0)
             && 10 * column.count(cell -> cell.form.hasDigits() && !cell.form.isComputed()) < cells;

@@ -20,6 +20,7 @@ import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
@@ -148,7 +149,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   /** As in Excel, letter case does not matter in a sheet's name. */
   private static Sheet find(String wanted, List<Sheet> all) {
     Predicate<Sheet> byName =
-        sheet -> Cells.fold(name(sheet).strip()).equals(Cells.fold(wanted.strip()));
+        sheet -> Matching.fold(name(sheet).strip()).equals(Matching.fold(wanted.strip()));
     Predicate<Sheet> byNumber = sheet -> wanted.equals(Integer.toString(sheet.getIndex() + 1));
     return Stream.concat(all.stream().filter(byName), all.stream().filter(byNumber))
         .findFirst()
