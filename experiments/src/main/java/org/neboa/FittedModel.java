@@ -354,15 +354,10 @@ public final class FittedModel {
    * @throws InputException if the file exists and is neither empty nor a model
    */
   public void save(Path file) {
-    ModelFiles.write(
-        new SavedModel(
-            model().snapshot(),
-            provenance(),
-            context
-                .baseline()
-                .arrays()
-                .with(curve.map(LearningCurve::toArrays).orElse(Named.none()))),
-        ModelFiles.destination(file));
+    Named<Array> losses = curve.map(LearningCurve::toArrays).orElse(Named.none());
+    Named<Array> heldOut = context.baseline().arrays().with(losses);
+    SavedModel saved = new SavedModel(model().snapshot(), provenance(), heldOut);
+    ModelFiles.write(saved, ModelFiles.destination(file));
   }
 
   /** What {@code neboa info} prints: each fact under its name, in order. */

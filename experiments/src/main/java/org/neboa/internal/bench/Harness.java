@@ -27,6 +27,7 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.arrays.Npy;
 import org.neboa.domain.internal.evaluation.Candidate;
@@ -134,7 +135,7 @@ record Harness(Bench bench, Path folder, DType type, List<Measurement> measured)
   }
 
   void saveForPeer(String name, Array array) {
-    OutputFile.at(folder.resolve(name + ".npy")).write(out -> out.write(Npy.encode(array)));
+    Packing.write(folder.resolve(name + ".npy"), Npy.encode(array));
   }
 
   /** Rows from normals that overlap, so that EM takes many iterations. */

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.neboa.FitOptions;
+import org.neboa.Neboa;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Randomness;
@@ -29,17 +29,13 @@ final class QuestionWorkload {
     Table.Cells withBlanks =
         (r, i) -> u[r * asked.width() + i] < BLANK_SHARE ? Double.NaN : asked.get(r, i);
     Path folder = harness.folder();
-    harness.neboa().write(rows.head(training), folder.resolve("train.csv"));
-    harness.neboa().write(asked, folder.resolve("asked.csv"));
-    harness
-        .neboa()
-        .write(Tables.map(asked, asked.schema(), withBlanks), folder.resolve("gaps.csv"));
-    Table train = harness.neboa().read(folder.resolve("train.csv"));
-    FitOptions options =
-        FitOptions.of(
-            Candidate.withItsOwn(harness.neboa().family("table"), harness.bench().settings())
-                .settings());
-    harness.neboa().fit("table", options, train).save(folder.resolve("model.neboa"));
+    Neboa neboa = harness.neboa();
+    neboa.write(rows.head(training), folder.resolve("train.csv"));
+    neboa.write(asked, folder.resolve("asked.csv"));
+    neboa.write(Tables.map(asked, asked.schema(), withBlanks), folder.resolve("gaps.csv"));
+    Table train = neboa.read(folder.resolve("train.csv"));
+    Candidate table = Candidate.withItsOwn(neboa.family("table"), harness.bench().settings());
+    neboa.fit("table", table.settings(), train).save(folder.resolve("model.neboa"));
     List<String> names = train.schema().names();
     return new double[] {
       ask(harness, "fill", "gaps.csv", "impute", "--method=best"),
@@ -55,11 +51,8 @@ final class QuestionWorkload {
     Path folder = harness.folder();
     Path out = folder.resolve("answers.csv");
     List<String> line = new ArrayList<>(List.of(words));
-    line.addAll(
-        List.of(
-            folder.resolve("model.neboa").toString(),
-            "--data=" + folder.resolve(data),
-            "--out=" + out));
+    line.add(folder.resolve("model.neboa").toString());
+    line.addAll(List.of("--data=" + folder.resolve(data), "--out=" + out));
     harness.timeRows(
         task, harness.rows(ASKED_ROWS), 0, () -> harness.bench().commands().accept(line));
     return harness.neboa().read(out).rows();

@@ -32,7 +32,6 @@ final class FiltersCommand extends ModelCommand {
     Array filters = RowByRowCommand.Features.latent(model.context()).filters(neboa.engine());
     int count = Math.min(most, filters.shape().extent(0));
     ImageGrid grid = picture.grid(count, model, OptionalInt.empty());
-    output(PictureOptions.requirePicture(out))
-        .write(stream -> grid.write(Pixels.ofFilters(filters, count), stream));
+    png(out).write(stream -> grid.write(Pixels.ofFilters(filters, count), stream));
   }
 }

@@ -121,7 +121,7 @@ final class FitCommand extends Subcommand {
     family.ifPresent(name -> Candidate.validated(neboa.family(name), asked));
     DataSource source = data.source(neboa, terminal());
     if (asked.asMap().containsKey("epsilon")) {
-      fitPrivately(source, options(old, network), neboa);
+      fitPrivately(source, options(old, network));
       return;
     }
     SpillingReader.Rows text =
@@ -131,10 +131,7 @@ final class FitCommand extends Subcommand {
         rows -> Fitter.prepared(rows, network.map(GivenStructure::new), note -> {});
     Supplier<Table> prepared = old.isPresent() ? text::table : () -> source.apply(text, prepare);
     FitOptions options = withFiles(options(old, network), source, prepared);
-    Function<Table, FittedModel> fitting =
-        rows ->
-            family.isPresent() ? neboa.fit(family.get(), options, rows) : neboa.fit(options, rows);
-    Supplier<FittedModel> fit = () -> source.apply(text, fitting);
+    Supplier<FittedModel> fit = () -> fit(source, text, options);
     // Stopped early, a classifier would have some classes trained and others not.
     boolean byClass =
         label.isPresent() || old.filter(model -> model.model() instanceof Classifier).isPresent();
@@ -142,12 +139,12 @@ final class FitCommand extends Subcommand {
   }
 
   /** The reader's notes quote cells and count rows, so they are not shown. */
-  private void fitPrivately(DataSource source, FitOptions given, Neboa neboa) {
+  private void fitPrivately(DataSource source, FitOptions given) {
     if (valid.isPresent() || resume) {
       throw new InputException(
           "a private fit reads its rows once, so it takes neither --valid nor --resume");
     }
-    OutputChecks.forModel(out, source.name(), source.name());
+    OutputChecks.forModel(out, source.name());
     SpillingReader.Rows text =
         source.toFit(base -> privacy.applyTo(withColumnTypes(base)), Optional.empty(), note -> {});
     List<String> subject = text.table().schema().layout().subject();
@@ -155,13 +152,15 @@ final class FitCommand extends Subcommand {
         columns.applyTo(TableFormat.DETECTED).subject().isPresent()
             ? given.withSubject(subject.get(0))
             : given;
-    save(
-        source.apply(
-            text,
-            rows ->
-                family.isPresent()
-                    ? neboa.fit(family.get(), options, rows)
-                    : neboa.fit(options, rows)));
+    save(fit(source, text, options));
+  }
+
+  private FittedModel fit(DataSource source, SpillingReader.Rows text, FitOptions options) {
+    Neboa neboa = source.neboa();
+    return source.apply(
+        text,
+        rows ->
+            family.isPresent() ? neboa.fit(family.get(), options, rows) : neboa.fit(options, rows));
   }
 
   private void refuseMisplacedFlags() {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.InputException;
 import org.neboa.datasets.internal.io.OutputFile;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -29,6 +30,14 @@ abstract class ModelCommand extends Subcommand {
   /** A file to write, which is neither the model nor one of the other inputs. */
   final OutputFile output(Path out, String... inputs) {
     return OutputChecks.checked(out, ObjectArrays.concat(file.toString(), inputs));
+  }
+
+  /** The same for a picture. */
+  final OutputFile png(Path out, String... inputs) {
+    if (!PictureOptions.isPicture(out)) {
+      throw new InputException(out + ": a picture's name must end in .png");
+    }
+    return output(out, inputs);
   }
 
   /** Writes to the file that {@code --out} names, or else to standard output. */

@@ -7,7 +7,6 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
-import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -32,13 +31,6 @@ final class PictureOptions {
     return file.toString().toLowerCase(Locale.ROOT).endsWith(".png");
   }
 
-  static Path requirePicture(Path file) {
-    if (!isPicture(file)) {
-      throw new InputException(file + ": a picture's name must end in .png");
-    }
-    return file;
-  }
-
   /** The columns that are pixels: all but a classifier's label. */
   static Table pixels(Table rows, FittedModel model) {
     OptionalInt label = Classifier.labelOf(model.model());
@@ -47,7 +39,7 @@ final class PictureOptions {
 
   ImageGrid grid(int images, FittedModel model, OptionalInt across) {
     Schema schema = pixels(Table.blank(model.schema(), 0), model).schema();
-    if (!schema.allAre(Column.Type.BINARY) && !Pixels.canDraw(schema)) {
+    if (!Pixels.canDraw(schema)) {
       throw new InputException(
           "only rows of bits or numbers are drawn as images; 'neboa plot' draws other columns");
     }
@@ -60,7 +52,7 @@ final class PictureOptions {
    */
   static OutputFile.Content roll(Table drawn, FittedModel model) {
     Table rows = drawn.alignedTo(model.schema());
-    if (!rows.schema().allAre(Column.Type.BINARY) && !Pixels.canDraw(rows.schema())) {
+    if (!Pixels.canDraw(rows.schema())) {
       throw new InputException("only sequences of bits or numbers are drawn");
     }
     int[] times =
@@ -69,20 +61,16 @@ final class PictureOptions {
             .skip(1)
             .toArray();
     int notes = rows.width();
-    ImageGrid grid =
-        new ImageGrid(
-            1,
-            Shape.of(notes, times.length).size(),
-            OptionalInt.of(times.length),
-            OptionalInt.empty());
+    int size = Shape.of(notes, times.length).size();
+    ImageGrid grid = new ImageGrid(1, size, OptionalInt.of(times.length), OptionalInt.empty());
     Array greys = Pixels.ofRows(rows);
-    double[] pixels = new double[notes * times.length];
-    Arrays.setAll(
-        pixels,
-        at ->
-            times[at % times.length] < 0
-                ? 0.5
-                : greys.get(times[at % times.length] * notes + notes - 1 - at / times.length));
+    double[] pixels = new double[size];
+    for (int at = 0; at < size; at++) {
+      int time = times[at % times.length];
+      int note = notes - 1 - at / times.length;
+      pixels[at] = time < 0 ? 0.5 : greys.get(time * notes + note);
+    }
+
     return png -> grid.write(Array.vector(pixels), png);
   }
 

@@ -56,7 +56,7 @@ final class PlotCommand extends ModelCommand {
     DataSource source = data.source(neboa, terminal());
     Stream<String> read =
         Stream.concat(Stream.of(source.name()), others.stream().map(Path::toString));
-    OutputFile file = output(PictureOptions.requirePicture(out), read.toArray(String[]::new));
+    OutputFile file = png(out, read.toArray(String[]::new));
     Schema schema = model.schema();
     List<String> chosen = columns.isEmpty() ? schema.names() : columns;
     int[] all = chosen.stream().mapToInt(schema::indexOf).distinct().toArray();

@@ -43,10 +43,9 @@ final class PrivacyOptions {
   TableFormat applyTo(TableFormat base) {
     TableFormat format = base.literally();
     for (Map.Entry<String, Yaml> column : columns().entrySet()) {
-      format =
-          column.getValue().isMapping()
-              ? format
-              : format.withType(column.getKey(), Column.Type.CATEGORICAL);
+      if (!column.getValue().isMapping()) {
+        format = format.withType(column.getKey(), Column.Type.CATEGORICAL);
+      }
     }
     return format;
   }
@@ -55,13 +54,12 @@ final class PrivacyOptions {
     FitOptions options = base;
     for (Map.Entry<String, Yaml> column : columns().entrySet()) {
       Yaml own = column.getValue();
-      options =
-          own.isMapping()
-              ? options.withPublicBounds(
-                  column.getKey(),
-                  own.allowing(List.of("low", "high")).get("low").text(),
-                  own.get("high").text())
-              : options.withPublicLabels(column.getKey(), own.each(label -> label));
+      if (own.isMapping()) {
+        String low = own.allowing(List.of("low", "high")).get("low").text();
+        options = options.withPublicBounds(column.getKey(), low, own.get("high").text());
+      } else {
+        options = options.withPublicLabels(column.getKey(), own.each(label -> label));
+      }
     }
     return options;
   }

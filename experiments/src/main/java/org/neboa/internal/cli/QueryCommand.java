@@ -61,7 +61,7 @@ final class QueryCommand extends ModelCommand {
     if (out.isPresent() && column.isEmpty()) {
       throw new InputException("--out draws a distribution, so it goes with --column");
     }
-    Optional<OutputFile> picture = out.map(file -> output(PictureOptions.requirePicture(file)));
+    Optional<OutputFile> picture = out.map(this::png);
     Conditional query = model.given(given.conditions);
     if (column.isEmpty()) {
       show(QueryFields.of(query.probability(event)));

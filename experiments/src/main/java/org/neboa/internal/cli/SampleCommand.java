@@ -1,7 +1,9 @@
 package org.neboa.internal.cli;
 
+import com.google.common.primitives.Ints;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.neboa.Conditional;
 import org.neboa.FittedModel;
@@ -75,8 +77,12 @@ final class SampleCommand extends ModelCommand {
     }
     if (data.isPresent()) {
       drawFor(format.source(data.get(), neboa, terminal()), count, model);
-      return;
+    } else {
+      draw(count, model, neboa);
     }
+  }
+
+  private void draw(int count, FittedModel model, Neboa neboa) {
     String lacking = "cannot give the probability of each bit; leave out --probabilities";
     Optional<BitProbabilities> drawnWith =
         probabilities ? Optional.of(model.as(BitProbabilities.class, lacking)) : Optional.empty();
@@ -86,41 +92,28 @@ final class SampleCommand extends ModelCommand {
         rows -> drawnWith.orElseThrow().probabilities(rows.alignedTo(schema), neboa.engine());
     if (schema.isSequential() && !probabilities) {
       writeSequences(wanted.sample(count), model);
-      return;
-    }
-    if (out.isPicture()) {
-      ImageGrid grid = picture.grid(count, model, across.stream().mapToInt(n -> n).findAny());
+    } else if (out.isPicture()) {
+      ImageGrid grid = grid(count, model);
       Table rows = wanted.sample(count).alignedTo(schema);
       Array pixels =
           probabilities ? greys.apply(rows) : Pixels.ofRows(PictureOptions.pixels(rows, model));
       write(out, png -> grid.write(pixels, png));
-      return;
-    }
-    picture.refuseWithoutPicture();
-    RowOutput.Content parts =
-        csv -> {
-          csv.requireRoom(count);
-          int size = KeyedDraws.longestBlock(schema);
-          for (int left = count; left > 0; left -= size) {
-            Table rows = wanted.sample(Math.min(size, left), model.context().seed(), count - left);
-            if (probabilities) {
-              csv.write(schema.names(), greys.apply(rows));
-            } else {
-              csv.write(rows);
+    } else {
+      writeRows(
+          csv -> {
+            csv.requireRoom(count);
+            int size = KeyedDraws.longestBlock(schema);
+            for (int left = count; left > 0; left -= size) {
+              Table rows =
+                  wanted.sample(Math.min(size, left), model.context().seed(), count - left);
+              if (probabilities) {
+                csv.write(schema.names(), greys.apply(rows));
+              } else {
+                csv.write(rows);
+              }
             }
-          }
-        };
-    write(out, out.rows(parts));
-  }
-
-  /** A picture is a piano roll: a line of pixels for each column, and time from left to right. */
-  private void writeSequences(Table rows, FittedModel model, String... inputs) {
-    if (out.isPicture()) {
-      write(out, PictureOptions.roll(rows, model), inputs);
-      return;
+          });
     }
-    picture.refuseWithoutPicture();
-    write(out, out.rows(csv -> csv.write(rows)), inputs);
   }
 
   private void drawFor(DataSource source, int each, FittedModel model) {
@@ -137,34 +130,21 @@ final class SampleCommand extends ModelCommand {
     }
     TableText text = source.inputsOf(model);
     long count = (long) each * text.table().rows();
-    Function<Long, Table> part =
+    long seed = model.context().seed();
+    LongFunction<Table> part =
         first -> {
-          int[] rows =
-              LongStream.range(first, Math.min(count, first + ROWS_AT_ONCE))
-                  .mapToInt(r -> (int) (r / each))
-                  .toArray();
-          Function<Table, Table> draw =
-              some -> model.sampleFor(some, model.context().seed(), first);
-          return source.apply(text, all -> draw.apply(all.selectRows(rows)));
+          LongStream lines = LongStream.range(first, Math.min(count, first + ROWS_AT_ONCE));
+          int[] rows = lines.mapToInt(r -> (int) (r / each)).toArray();
+          return source.apply(text, all -> model.sampleFor(all.selectRows(rows), seed, first));
         };
     if (out.isPicture()) {
-      ImageGrid grid =
-          picture.grid(
-              (int) Math.min(count, Integer.MAX_VALUE),
-              model,
-              across.stream().mapToInt(n -> n).findAny());
-      Table rows =
-          LongStream.iterate(0, r -> r < count, r -> r + ROWS_AT_ONCE)
-              .mapToObj(part::apply)
-              .reduce(Table::followedBy)
-              .orElseThrow();
-      write(
-          out,
-          png -> grid.write(Pixels.ofRows(rows.alignedTo(model.schema())), png),
-          source.name());
+      ImageGrid grid = grid(Ints.saturatedCast(count), model);
+      LongStream firsts = LongStream.iterate(0, r -> r < count, r -> r + ROWS_AT_ONCE);
+      Table rows = firsts.mapToObj(part).reduce(Table::followedBy).orElseThrow();
+      Schema schema = model.schema();
+      write(out, png -> grid.write(Pixels.ofRows(rows.alignedTo(schema)), png), source.name());
       return;
     }
-    picture.refuseWithoutPicture();
     RowOutput.Content parts =
         csv -> {
           csv.requireRoom(count);
@@ -172,6 +152,24 @@ final class SampleCommand extends ModelCommand {
             csv.write(part.apply(first));
           }
         };
-    write(out, out.rows(parts), source.name());
+    writeRows(parts, source.name());
+  }
+
+  /** A picture is a piano roll: a line of pixels for each column, and time from left to right. */
+  private void writeSequences(Table rows, FittedModel model, String... inputs) {
+    if (out.isPicture()) {
+      write(out, PictureOptions.roll(rows, model), inputs);
+    } else {
+      writeRows(csv -> csv.write(rows), inputs);
+    }
+  }
+
+  private void writeRows(RowOutput.Content rows, String... inputs) {
+    picture.refuseWithoutPicture();
+    write(out, out.rows(rows), inputs);
+  }
+
+  private ImageGrid grid(int images, FittedModel model) {
+    return picture.grid(images, model, across.stream().mapToInt(n -> n).findAny());
   }
 }

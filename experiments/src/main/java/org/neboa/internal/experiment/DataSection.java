@@ -90,7 +90,7 @@ record DataSection(DataSet data, List<Trial.Result> results) {
           FittedModel model = neboa.load(workspace.file(result.trial().modelFile(0)));
           return new ModelIllustrations(
                   name, model, rows.train(), rows.test(), data.imageWidth(), neboa)
-              .draw(first.model().learningCurve(), isBest);
+              .draw(isBest);
         };
     Section drawn = workspace.cached(key, Section.class, draw);
     List<Double> byMembers = first.test().byMembers();

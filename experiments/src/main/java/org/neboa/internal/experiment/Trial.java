@@ -146,12 +146,8 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
                   Fit own = fit(point, only, fits);
                   return own.with(own.model().learningCurve());
                 });
-        grid.add(
-            new GridPoint(
-                point,
-                Optional.of(outcome.standing()),
-                outcome.first().details(),
-                Optional.empty()));
+        Optional<LearningCurve> curve = outcome.first().details();
+        grid.add(new GridPoint(point, Optional.of(outcome.standing()), curve, Optional.empty()));
       } catch (NeboaException failure) {
         // A full disk says nothing about these settings.
         if (failure.getCause() instanceof IOException) {

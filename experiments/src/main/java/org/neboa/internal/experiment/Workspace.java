@@ -18,6 +18,7 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.io.Sha256;
+import org.neboa.datasets.internal.models.Packing;
 
 /** An experiment's output folder, locked to one run at a time, with a cache of finished work. */
 final class Workspace implements AutoCloseable {
@@ -72,7 +73,7 @@ final class Workspace implements AutoCloseable {
   }
 
   void write(String name, byte[] bytes) {
-    OutputFile.at(file(name)).write(out -> out.write(bytes));
+    Packing.write(file(name), bytes);
   }
 
   Path work(String name) {

@@ -102,24 +102,17 @@ public record Fitter(
   private Fit run(Optional<Family> named, Settings asked, Table given) {
     if (named.orElse(null) instanceof PrivateFamily family) {
       PrivateFamily.Fitted own = PrivateFit.run(family, asked, request, given, progress);
-      return new Fit(
-          own.model(),
-          provenance(own.model(), Ints.saturatedCast(own.rows()), ""),
-          Baseline.NONE,
-          Optional.empty());
+      Provenance provenance = provenance(own.model(), own.rows(), "");
+      return new Fit(own.model(), provenance, Baseline.NONE, Optional.empty());
     }
-    if (!asked.isAuto(PrivateFamily.EPSILON)
-        || !request.labels.isEmpty()
-        || !request.bounds.isEmpty()) {
+    boolean hasDomain = !request.labels.isEmpty() || !request.bounds.isEmpty();
+    if (hasDomain || !asked.isAuto(PrivateFamily.EPSILON)) {
       throw new InputException(
-          "only "
-              + PrivateFit.FAMILY
-              + " takes an epsilon or a domain, and it takes no other model");
+          "only %s takes an epsilon or a domain, and it takes no other model"
+              .formatted(PrivateFit.FAMILY));
     }
-
     return request.start.isPresent()
-        ? continued(
-            request.start.get().as(named.orElseThrow(), asked), named.orElseThrow(), asked, given)
+        ? continued(request.start.get(), named.orElseThrow(), asked, given)
         : fresh(named, asked, given);
   }
 
@@ -167,7 +160,8 @@ public record Fitter(
     }
   }
 
-  private Fit continued(Continuation old, Family family, Settings asked, Table rows) {
+  private Fit continued(Continuation start, Family family, Settings asked, Table rows) {
+    Continuation old = start.as(family, asked);
     if (request.weights.isPresent() || request.structure.isPresent()) {
       throw new InputException("a fit that goes on from a model takes no weights or structure");
     }
@@ -224,7 +218,7 @@ public record Fitter(
     long seen =
         request.elsewhere.map(FitRequest.Elsewhere::rows).orElse(newRows)
             + request.start.map(Continuation::oldRows).orElse(0L);
-    Provenance provenance = provenance(model, Ints.saturatedCast(seen), checksum);
+    Provenance provenance = provenance(model, seen, checksum);
     Baseline baseline =
         request.percentiles && !progress.wantsToStop()
             ? BaselineFit.of(model, HeldOutRows.of(candidate, train, provenance, context), least)
@@ -312,7 +306,7 @@ public record Fitter(
     return Sha256.of(hashes.toString().getBytes(StandardCharsets.UTF_8));
   }
 
-  private Provenance provenance(Model model, int rows, String checksum) {
+  private Provenance provenance(Model model, long rows, String checksum) {
     Snapshot weights = model.snapshot().children().stream().findFirst().orElse(model.snapshot());
     Stream<DType> types = weights.arrays().values().stream().map(Array::type);
     DType stored = types.filter(DType::isFloat).findFirst().orElse(FLOAT64);
@@ -322,6 +316,7 @@ public record Fitter(
     String type = engine.get().precision(stored).toString();
     Map<String, String> versions =
         Map.of("neboa", Version.NEBOA, "java", java, "backend", backend.version());
-    return new Provenance(seed, backend.name(), device, type, rows, checksum, versions);
+    int count = Ints.saturatedCast(rows);
+    return new Provenance(seed, backend.name(), device, type, count, checksum, versions);
   }
 }

@@ -105,7 +105,7 @@ public record ComparisonReport(Ranking ranking, boolean standardised) {
       ModelIllustrations pictures =
           new ModelIllustrations(
               own.family(), own.model(), train, ranking.heldOut(), OptionalInt.empty(), neboa);
-      section = section.and(pictures.draw(own.model().learningCurve(), own.equals(ranking.best())));
+      section = section.and(pictures.draw(own.equals(ranking.best())));
     }
     return new Report("Families compared on " + source, "", List.of(section));
   }

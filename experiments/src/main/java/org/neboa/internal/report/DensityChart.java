@@ -68,10 +68,6 @@ public record DensityChart(
     return new DensityChart(family + " (smoothed samples)", smoothed, all, data, engine);
   }
 
-  public BufferedImage draw(boolean large) {
-    return overlay(List.of(this), large);
-  }
-
   public DensityChart named(String other) {
     return new DensityChart(other, model, places, data, engine);
   }

@@ -44,16 +44,14 @@ public record Figures(@JsonValue ObjectNode figures) {
   }
 
   public Figures with(String name, Figure figure) {
-    with(name, figure.value());
-    figure.stdError().ifPresent(error -> with(name + "_std_error", error));
-    return withInterval(name + "_", figure.interval())
-        .with(name + "_kind", figure.kind().toString());
+    with(name, figure.value()).withErrors(name + "_", figure);
+    return with(name + "_kind", figure.kind().toString());
   }
 
   /** Adds a figure's standard error and interval, if it has them, but not its value. */
-  public Figures with(Figure figure) {
-    figure.stdError().ifPresent(error -> with("std_error", error));
-    return withInterval("", figure.interval());
+  Figures withErrors(String prefix, Figure figure) {
+    figure.stdError().ifPresent(error -> with(prefix + "std_error", error));
+    return withInterval(prefix, figure.interval());
   }
 
   private Figures withInterval(String prefix, Optional<Interval> interval) {

@@ -19,7 +19,7 @@ public record InferenceReport(Answer answer, Query query, Network network) {
   /** Log Z, the kind and the diagnostics. */
   public Figures summary() {
     Figures figures = new Figures();
-    answer.logZ().ifPresent(logZ -> figures.with("log_z", logZ.value()).with(logZ));
+    answer.logZ().ifPresent(logZ -> figures.with("log_z", logZ.value()).withErrors("", logZ));
     figures.with("kind", answer.kind().toString());
     Optional<Kind> ofLogZ = answer.logZ().map(Figure::kind).filter(kind -> kind != answer.kind());
     ofLogZ.ifPresent(kind -> figures.with("log_z_kind", kind.toString()));

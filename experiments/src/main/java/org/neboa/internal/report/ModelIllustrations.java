@@ -33,10 +33,11 @@ public record ModelIllustrations(
   private static final int FILLS_ACROSS = 6;
 
   /** A table of many columns has many charts, so only the best model's are drawn. */
-  public Section draw(Optional<LearningCurve> curve, boolean isBest) {
+  public Section draw(boolean isBest) {
     List<Picture> pictures = new ArrayList<>();
     List<TextTable> listings = new ArrayList<>();
-    curve.filter(own -> own.training().size() > 1).ifPresent(own -> pictures.add(learning(own)));
+    Optional<LearningCurve> curve = model.learningCurve().filter(own -> own.training().size() > 1);
+    curve.ifPresent(own -> pictures.add(learning(own)));
     Schema schema = model.schema();
     boolean isSquare = side() >= LEAST_IMAGE_SIDE && side() * side() == schema.width();
     int[] shown = IntStream.range(0, Math.min(SHOWN_COLUMNS, schema.width())).toArray();
@@ -45,15 +46,16 @@ public record ModelIllustrations(
     }
     boolean areBits = schema.allAre(Column.Type.BINARY);
     // Numbers are taken for grey levels only if the data says that its rows are images.
-    if (imageWidth.isPresent() ? areBits || Pixels.canDraw(schema) : areBits && isSquare) {
+    if (imageWidth.isPresent() ? Pixels.canDraw(schema) : areBits && isSquare) {
       pictures.add(sampledImages());
       if (model.model() instanceof LatentFeatures latent) {
         pictures.add(filters(latent.filters(neboa.engine())));
       }
       filledImages().ifPresent(pictures::add);
     } else if (DensityChart.canDraw(schema)) {
-      DensityChart chart = DensityChart.of(model, shown, train, neboa);
-      pictures.add(Picture.of("Densities", name, "Over the training rows.", chart.draw(false)));
+      List<DensityChart> only = List.of(DensityChart.of(model, shown, train, neboa));
+      BufferedImage chart = DensityChart.overlay(only, false);
+      pictures.add(Picture.of("Densities", name, "Over the training rows.", chart));
     } else if (isBest) {
       Table samples = model.sample(ColumnCharts.SAMPLES).alignedTo(schema).selectColumns(shown);
       Table data = train.alignedTo(schema);

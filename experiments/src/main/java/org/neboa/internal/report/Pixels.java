@@ -4,6 +4,7 @@ import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.rank.Percentile;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
@@ -34,12 +35,12 @@ public final class Pixels {
     return Array.of(Shape.of(count, width), greys);
   }
 
-  /** Whether each column holds numbers, be they labels. */
+  /** Whether the columns are all bits, or each holds numbers, be they labels. */
   public static boolean canDraw(Schema schema) {
-    return schema.columns().stream()
-            .flatMap(column -> column.labels().stream())
-            .allMatch(label -> Doubles.tryParse(label) != null)
-        && schema.columns().stream().allMatch(column -> column.notation().time().isEmpty());
+    Stream<String> labels = schema.columns().stream().flatMap(column -> column.labels().stream());
+    boolean hasTimes = schema.columns().stream().anyMatch(own -> own.notation().time().isPresent());
+    return schema.allAre(Column.Type.BINARY)
+        || (!hasTimes && labels.allMatch(label -> Doubles.tryParse(label) != null));
   }
 
   /**

@@ -11,6 +11,7 @@ import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.FileLayout;
@@ -20,17 +21,27 @@ import org.neboa.api.Spelling;
 import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.datasets.internal.tables.people.StandIns;
 import org.neboa.domain.internal.conditioning.Region;
+import org.neboa.domain.internal.conditioning.UnseenLabels;
+import org.neboa.domain.internal.evaluation.RowScorer;
 
 /** Gives a model's draws the look of its training file: its decimals, and all its columns. */
 public final class FileLook {
   private static final Spelling EMPTY = new Spelling("", "", 0, OptionalInt.empty(), "");
 
   private FileLook() {}
+
+  /** The rows with their blanks filled, and with any labels that the fit never saw kept. */
+  static Table filled(Binding rows, RowScorer scorer, UnaryOperator<Table> fill) {
+    UnaryOperator<Table> rounded =
+        known -> rounded(fill.apply(known), known::get, Region.EVERYTHING);
+    return UnseenLabels.fill(rows, scorer.conditioning(), rounded);
+  }
 
   /** Rounds the reals that were blank in {@code given}, unless they would leave the region. */
   public static Table rounded(Table drawn, Table.Cells given, Region region) {
@@ -80,12 +91,8 @@ public final class FileLook {
           .filter(text -> !text.isEmpty())
           .forEach(text -> labels.putIfAbsent(text, (double) labels.size()));
       if (labels.isEmpty()) {
-        columns.add(
-            new Column(
-                extra.name(),
-                Column.Type.INTEGER,
-                List.of(),
-                new Notation(Optional.empty(), false, writer)));
+        Notation notation = new Notation(Optional.empty(), false, writer);
+        columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
         IntToLongFunction owner =
             layout.sequence().contains(extra.name())
                 ? row -> Sequences.numberOf(drawn, row)

@@ -1,5 +1,6 @@
 package org.neboa.internal.verbs;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -8,7 +9,6 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
@@ -21,8 +21,6 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.FitUncertainty;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
-import org.neboa.domain.internal.conditioning.Region;
-import org.neboa.domain.internal.conditioning.UnseenLabels;
 import org.neboa.domain.internal.evaluation.RowScorer;
 
 /**
@@ -46,38 +44,34 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
   /** For multiple imputation: independent fills, which allow for the uncertainty of the fit. */
   public List<Table> multiple(ModelContext model, Table given, long rowsBefore, int count) {
     requireDraws(count);
-    Table known = model.bind(given).known();
+    Optional<FitUncertainty> uncertainty = uncertainty(model, model.bind(given).known());
+    Randomness randomness = Randomness.of(seed).branch("draws");
+    List<Table> fills = new ArrayList<>();
+    for (int draw = 0; draw < count; draw++) {
+      ImputeVerb own = new ImputeVerb(true, randomness.branch(draw).asLong(), columns);
+      fills.add(own.fill(model, given, rowsBefore, uncertainty));
+    }
+    return List.copyOf(fills);
+  }
+
+  private static Optional<FitUncertainty> uncertainty(ModelContext model, Table known) {
     Imputer imputer = model.as(Imputer.class, "cannot fill blanks");
-    // A model that was given, and not fitted, has no error. An old one knows no shares of blanks.
+    // A model that was given, and not fitted, has no error.
+    if (model.provenance().isEmpty()
+        || imputer instanceof Sequential
+        || !known.hasBlanks()
+        || !Conditioning.of(imputer, model.engine().get()).canFill(known)) {
+      return Optional.empty();
+    }
+    int trainingRows = model.provenance().orElseThrow().trainingRows();
+    // An old model knows no shares of blanks.
     IntToDoubleFunction filled =
         i ->
             Double.isNaN(model.baseline().blankShare(i))
                 ? (double) known.known(i).count() / known.rows()
                 : 1 - model.baseline().blankShare(i);
-    Optional<FitUncertainty> uncertainty =
-        model
-            .provenance()
-            .filter(
-                any ->
-                    !(imputer instanceof Sequential)
-                        && known.hasBlanks()
-                        && Conditioning.of(imputer, model.engine().get()).canFill(known))
-            .map(
-                fit ->
-                    model.run(
-                        scorer ->
-                            new FitUncertainty(
-                                imputer,
-                                known,
-                                i -> fit.trainingRows() * filled.applyAsDouble(i),
-                                scorer.engine())));
-    Randomness randomness = Randomness.of(seed).branch("draws");
-    return IntStream.range(0, count)
-        .mapToObj(
-            draw ->
-                new ImputeVerb(true, randomness.branch(draw).asLong(), columns)
-                    .fill(model, given, rowsBefore, uncertainty))
-        .toList();
+    IntToDoubleFunction cells = i -> trainingRows * filled.applyAsDouble(i);
+    return Optional.of(model.run(on -> new FitUncertainty(imputer, known, cells, on.engine())));
   }
 
   /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
@@ -111,24 +105,21 @@ public record ImputeVerb(boolean draws, long seed, List<String> columns) {
     BiFunction<Table, Long, Table> ofBlock =
         (block, own) ->
             draws ? imputer.draw(block, own, engine) : imputer.guess(block, own, engine);
+    boolean isOneBlock =
+        imputer instanceof Sequential
+            || (!draws && imputer instanceof KeyedDraws.GuessesEachRowAlone);
     UnaryOperator<Table> fill =
         known -> {
           LongFunction<Table> plain =
               own ->
-                  imputer instanceof Sequential
+                  isOneBlock
                       ? ofBlock.apply(known, own)
-                      : !draws && imputer instanceof KeyedDraws.GuessesEachRowAlone
-                          ? imputer.guess(known, own, engine)
-                          : KeyedDraws.fill(
-                              known, own, rowsBefore, draws, ofBlock, engine.backend());
-          return uncertainty
-              .map(own -> own.fill(known, seed, rowsBefore, plain))
-              .orElseGet(() -> plain.apply(seed));
+                      : KeyedDraws.fill(known, own, rowsBefore, draws, ofBlock, engine.backend());
+          return uncertainty.isPresent()
+              ? uncertainty.get().fill(known, seed, rowsBefore, plain)
+              : plain.apply(seed);
         };
-    return UnseenLabels.fill(
-        rows,
-        scorer.conditioning(),
-        known -> FileLook.rounded(fill.apply(known), known::get, Region.EVERYTHING));
+    return FileLook.filled(rows, scorer, fill);
   }
 
   private static boolean hasGaps(Table rows, int[] order) {

@@ -66,16 +66,13 @@ public record ModelContext(
 
   /** Binds rows that must hold no invalid number. */
   public Binding bind(Table rows) {
-    return Binding.of(model, keyed(rows)).requireValid();
+    Table keyed = model instanceof Sequential ? Sequences.keyed(rows, schema()) : rows;
+    return Binding.of(model, keyed).requireValid();
   }
 
   /** For a model of sequences, each row gains what it needs to be asked about alone. */
   public Table withPasts(Table rows) {
     return model instanceof Sequential own ? run(on -> own.withPasts(rows, on.engine())) : rows;
-  }
-
-  private Table keyed(Table rows) {
-    return model instanceof Sequential ? Sequences.keyed(rows, schema()) : rows;
   }
 
   /** Checks an option that is a probability. */

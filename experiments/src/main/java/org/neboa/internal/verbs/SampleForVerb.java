@@ -2,6 +2,7 @@ package org.neboa.internal.verbs;
 
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.Sequential;
@@ -11,7 +12,6 @@ import org.neboa.api.internal.binding.Inputs;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.Region;
-import org.neboa.domain.internal.conditioning.UnseenLabels;
 
 /** Draws for given rows: a conditional model's other columns, or the rest of a sequence. */
 public final class SampleForVerb {
@@ -25,11 +25,8 @@ public final class SampleForVerb {
     }
     Table known = model.bind(given).all();
     Table drawn = model.run(on -> chain.continued(known, rows, model.seed(), on.engine()));
-    return FileLook.withUnmodelled(
-        FileLook.rounded(drawn, (row, i) -> Double.NaN, Region.EVERYTHING),
-        model.seed(),
-        0,
-        drawn.fingerprints().texts());
+    Table rounded = FileLook.rounded(drawn, (row, i) -> Double.NaN, Region.EVERYTHING);
+    return FileLook.withUnmodelled(rounded, model.seed(), 0, drawn.fingerprints().texts());
   }
 
   public static Table draw(ModelContext model, Table given, long seed, long rowsBefore) {
@@ -42,15 +39,10 @@ public final class SampleForVerb {
               Engine engine = scorer.engine();
               BiFunction<Table, Long, Table> ofBlock =
                   (block, own) -> imputer.sampleFor(block, own, engine);
-              return UnseenLabels.fill(
-                  rows,
-                  scorer.conditioning(),
+              UnaryOperator<Table> fill =
                   known ->
-                      FileLook.rounded(
-                          KeyedDraws.fill(
-                              known, seed, rowsBefore, false, ofBlock, engine.backend()),
-                          known::get,
-                          Region.EVERYTHING));
+                      KeyedDraws.fill(known, seed, rowsBefore, false, ofBlock, engine.backend());
+              return FileLook.filled(rows, scorer, fill);
             });
     return FileLook.withUnmodelled(drawn, seed, rowsBefore);
   }
