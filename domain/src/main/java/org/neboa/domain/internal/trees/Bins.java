@@ -9,14 +9,24 @@ import org.neboa.domain.internal.math.Vectors;
 public final class Bins {
   public static final int MOST = 255;
 
-  private final double[] cuts;
+  private Bins() {}
 
-  private Bins(double[] cuts) {
-    this.cuts = cuts;
+  /** The feature of some cells, in bins of their own. */
+  public static byte[] feature(double[] cells) {
+    return feature(cells, MOST);
   }
 
   /** At most so many bins, of about equal counts. If the values are as few, each has its own. */
-  public static Bins of(ValueCounts data, int most) {
+  public static byte[] feature(double[] cells, int most) {
+    double[] cuts = cuts(new ValueCounts(Arrays.stream(cells)), most);
+    byte[] bins = new byte[cells.length];
+    for (int r = 0; r < bins.length; r++) {
+      bins[r] = (byte) (Double.isNaN(cells[r]) ? 0 : 1 + Vectors.countBelow(cuts, cells[r]));
+    }
+    return bins;
+  }
+
+  private static double[] cuts(ValueCounts data, int most) {
     DoubleStream.Builder cuts = DoubleStream.builder();
     double ahead = data.total;
     double held = 0;
@@ -30,19 +40,6 @@ public final class Bins {
         open--;
       }
     }
-    return new Bins(cuts.build().distinct().toArray());
-  }
-
-  /** The feature of some cells, in bins of their own. */
-  public static byte[] feature(double[] cells) {
-    return of(new ValueCounts(Arrays.stream(cells)), MOST).binned(cells);
-  }
-
-  public byte[] binned(double[] cells) {
-    byte[] bins = new byte[cells.length];
-    for (int r = 0; r < bins.length; r++) {
-      bins[r] = (byte) (Double.isNaN(cells[r]) ? 0 : 1 + Vectors.countBelow(cuts, cells[r]));
-    }
-    return bins;
+    return cuts.build().distinct().toArray();
   }
 }

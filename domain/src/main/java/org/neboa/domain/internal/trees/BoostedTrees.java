@@ -66,8 +66,9 @@ public record BoostedTrees(List<Stage> stages) {
             data.targets[r] - (schedule.isOdds ? 1 / (1 + Math.exp(-scores[r])) : scores[r]);
       }
       double[] errors = Vectors.at(residuals, data.validation);
-      if (Vectors.dot(errors, errors) < least * (1 - 1e-4) || errors.length == 0) {
-        least = Vectors.dot(errors, errors);
+      double error = Vectors.dot(errors, errors);
+      if (error < least * (1 - 1e-4) || errors.length == 0) {
+        least = error;
         kept = round;
       }
       if (round == Math.min(schedule.trees, kept + PATIENCE)) {

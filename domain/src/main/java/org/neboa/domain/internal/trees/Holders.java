@@ -1,8 +1,8 @@
 package org.neboa.domain.internal.trees;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.neboa.api.Table;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Whose the rows are, so that no leaf describes only a few people. */
 public final class Holders {
@@ -22,8 +22,7 @@ public final class Holders {
   /** Asks for so many of a table's subjects in each leaf. */
   public static Holders of(Table rows, int least) {
     int count = rows.fingerprints().subjects().isPresent() ? rows.rows() : 0;
-    return new Holders(
-        IntStream.range(0, count).mapToDouble(rows.fingerprints()::subject).toArray(), least);
+    return new Holders(Vectors.of(count, rows.fingerprints()::subject), least);
   }
 
   /** A number that a subject's rows share, and that is even for about half of the subjects. */

@@ -54,15 +54,11 @@ public final class ForestFamily extends BaseFamily implements TabularFamily {
 
   @Override
   public Model fitEncoded(Settings settings, EncodedTable data, FitContext context) {
-    ForestChain forests = ForestChain.fit(Lesson.of(data.codec(), data.split()), settings, context);
-    return new ForestModel(
-        new Snapshot(
-            name(),
-            settings,
-            data.codec().schema,
-            data.codec().toArrays().with(forests.toArrays())),
-        new TableRows(data.codec()),
-        forests);
+    TableCodec codec = data.codec();
+    ForestChain forests = ForestChain.fit(Lesson.of(codec, data.split()), settings, context);
+    Snapshot snapshot =
+        new Snapshot(name(), settings, codec.schema, codec.toArrays().with(forests.toArrays()));
+    return new ForestModel(snapshot, new TableRows(codec), forests);
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Interval;
 import org.neboa.api.Model;
@@ -25,6 +26,7 @@ import org.neboa.domain.internal.frameworks.tabular.TableRows;
 import org.neboa.domain.internal.frameworks.tabular.TableSampler;
 import org.neboa.domain.internal.frameworks.tabular.TabularModel;
 import org.neboa.domain.internal.frameworks.tabular.WithEquations;
+import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
 import org.neboa.domain.internal.math.CategoricalSampler;
 
 /**
@@ -50,8 +52,7 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
 
   @Override
   public Array surprises(Table given, Engine engine) {
-    return surprisesByBatch(
-        given, engine, batch -> scorer(engine).surprisesInOrder(batch, rows.codec.ownOrder));
+    return surprisesByBatch(given, engine, scorer(engine)::surprisesInOrder);
   }
 
   @Override
@@ -71,41 +72,41 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
 
   @Override
   public Table draw(Table given, long seed, Engine engine) {
-    Table aligned = rows.aligned(given);
-    double[][] open = rows.toFill(aligned);
-    double[] u = Randomness.of(seed).branch("pick").uniforms(open.length);
-    double[][] fills = new double[open.length][];
-    // Rows that shared their random numbers would share their luck.
-    Arrays.setAll(
-        fills,
-        r ->
-            weighted(
-                    new double[][] {open[r]},
-                    seed + r + ((long) Arrays.hashCode(open[r]) << 32),
-                    engine,
-                    (row, drawn) -> drawn.rows()[new CategoricalSampler(drawn.shares()).pick(u[r])])
-                .get(0));
-    return rows.withFills(aligned, fills);
+    return rows.filled(given, open -> drawn(open, seed, engine));
   }
 
   @Override
   public Table guess(Table given, long seed, Engine engine) {
-    Table aligned = rows.aligned(given);
-    TableCodec codec = rows.codec;
-    return rows.withFills(
-        aligned,
-        weighted(
-                rows.toFill(aligned),
-                seed,
-                engine,
-                (row, drawn) -> {
-                  double[] filled = row.clone();
-                  Arrays.stream(BestFills.order(codec))
-                      .filter(i -> BestFills.isOpen(codec, row, i))
-                      .forEach(i -> filled[i] = BestFills.best(codec, i, drawn.column(i), filled));
-                  return filled;
-                })
-            .toArray(double[][]::new));
+    return rows.filled(
+        given, open -> weighted(open, seed, engine, this::best).toArray(double[][]::new));
+  }
+
+  @Override
+  public TableSampler sampler(Engine engine) {
+    return new TableSampler(rows.codec(), List.of(chain()), engine);
+  }
+
+  private double[][] drawn(double[][] open, long seed, Engine engine) {
+    double[] u = Randomness.of(seed).branch("pick").uniforms(open.length);
+    double[][] fills = new double[open.length][];
+    for (int r = 0; r < open.length; r++) {
+      // Rows that shared their random numbers would share their luck.
+      long own = seed + r + ((long) Arrays.hashCode(open[r]) << 32);
+      TableSampler.Drawn all =
+          weighted(new double[][] {open[r]}, own, engine, (row, each) -> each).get(0);
+      fills[r] = all.rows()[new CategoricalSampler(all.shares()).pick(u[r])];
+    }
+    return fills;
+  }
+
+  private double[] best(double[] row, TableSampler.Drawn drawn) {
+    double[] filled = row.clone();
+    for (int i : BestFills.order(rows.codec())) {
+      if (BestFills.isOpen(rows.codec(), row, i)) {
+        filled[i] = BestFills.best(rows.codec(), i, drawn.column(i), filled);
+      }
+    }
+    return filled;
   }
 
   private <T> List<T> weighted(
@@ -113,46 +114,38 @@ record ForestModel(Snapshot snapshot, TableRows rows, ForestChain forests) imple
       long seed,
       Engine engine,
       BiFunction<double[], TableSampler.Drawn, T> summary) {
-    TableCodec codec = rows.codec;
-    int[] columns = codec.ownColumns(codec.ownOrder);
-    return new TableSampler(
-            codec, List.of(new Chain(new WithEquations(codec, forests), codec.ownOrder)), engine)
+    TableCodec codec = rows.codec();
+    Chain taught = new Chain(new WithEquations(codec, forests), codec.ownOrder);
+    return new TableSampler(codec, List.of(taught), engine)
         .particles(
             open,
-            columns,
+            codec.ownColumns(),
             TableSampler.DRAWS,
             seed,
-            (row, drawn) -> {
-              double[][] terms = scorer(engine).logTerms(drawn.rows(), codec.ownOrder);
-              double[] known = row.clone();
-              for (int i : columns) {
-                boolean isBound =
-                    !Double.isNaN(known[i])
-                        || codec.equations.stream()
-                            .anyMatch(
-                                each ->
-                                    each.share() > 0.5
-                                        && each.column() != i
-                                        && each.lacksOnly(i, known));
-                for (int d = 0; isBound && d < drawn.rows().length; d++) {
-                  drawn.logWeights()[d] += terms[i][d];
-                }
-                known[i] = 0;
-              }
-              return summary.apply(row, drawn);
-            });
+            (row, drawn) -> summary.apply(row, withEvidence(row, drawn, engine)));
+  }
+
+  /** Adds to each draw's weight the density of the cells that were not free. */
+  private TableSampler.Drawn withEvidence(double[] row, TableSampler.Drawn drawn, Engine engine) {
+    double[][] terms = scorer(engine).logTerms(drawn.rows());
+    double[] known = row.clone();
+    for (int i : rows.codec().ownColumns()) {
+      Predicate<Equation> solves =
+          each -> each.share() > 0.5 && each.column() != i && each.lacksOnly(i, known);
+      boolean isBound = !Double.isNaN(known[i]) || rows.codec().equations.stream().anyMatch(solves);
+      for (int d = 0; isBound && d < drawn.rows().length; d++) {
+        drawn.logWeights()[d] += terms[i][d];
+      }
+      known[i] = 0;
+    }
+    return drawn;
   }
 
   private Chain chain() {
-    return new Chain(forests, rows.codec.ownOrder);
+    return new Chain(forests, rows.codec().ownOrder);
   }
 
   private Scorer scorer(Engine engine) {
-    return new Scorer(rows.codec, forests, engine);
-  }
-
-  @Override
-  public TableSampler sampler(Engine engine) {
-    return new TableSampler(rows.codec, List.of(chain()), engine);
+    return new Scorer(rows.codec(), chain(), engine);
   }
 }

@@ -14,6 +14,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.frameworks.forests.ForestChain;
+import org.neboa.domain.internal.frameworks.tabular.Chain;
 import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.RowBatches;
 import org.neboa.domain.internal.frameworks.tabular.Scorer;
@@ -44,8 +45,8 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
   /** Each share is the largest under which the validation rows are nearly at their likeliest. */
   static Named<Array> fit(Predictor network, ForestChain forests, double[][] rows, Engine engine) {
     TableCodec codec = forests.sources().codec;
-    double[][] own = logTerms(new Scorer(codec, network, engine), rows);
-    double[][] theirs = logTerms(new Scorer(codec, forests, engine), rows);
+    double[][] own = logTerms(codec, network, rows, engine);
+    double[][] theirs = logTerms(codec, forests, rows, engine);
     double slack = Math.pow((codec.variables.size() - codec.inputVariables()) / WIDE, 2);
     double[] shares = Vectors.of(own.length, i -> share(own[i], theirs[i], slack));
     return forests.toArrays().with(SHARES, Array.vector(shares));
@@ -103,16 +104,12 @@ record Blend(Predictor network, ForestChain forests, double[] shares) implements
   }
 
   /** By extended column, and then by row; 0 for a blank. */
-  private static double[][] logTerms(Scorer scorer, double[][] rows) {
-    List<double[][]> batches =
-        RowBatches.results(
-            rows,
-            scorer.engine(),
-            batch -> List.<double[][]>of(scorer.logTerms(batch, scorer.codec().ownOrder)));
+  private static double[][] logTerms(
+      TableCodec codec, Predictor predictor, double[][] rows, Engine engine) {
+    Scorer scorer = new Scorer(codec, new Chain(predictor, codec.ownOrder), engine);
+    List<double[][]> batches = RowBatches.mapRows(rows, engine, scorer::logTerms).toList();
     IntFunction<double[]> ofColumn =
         i -> batches.stream().flatMapToDouble(batch -> Arrays.stream(batch[i])).toArray();
-    return IntStream.range(0, scorer.codec().columns.size())
-        .mapToObj(ofColumn)
-        .toArray(double[][]::new);
+    return IntStream.range(0, codec.columns.size()).mapToObj(ofColumn).toArray(double[][]::new);
   }
 }

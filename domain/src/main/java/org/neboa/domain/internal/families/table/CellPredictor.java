@@ -128,16 +128,13 @@ record CellPredictor(
     if (!isOneVariable(index, row) || codec.allowed(index, row).isOneValue()) {
       return false;
     }
+    ColumnCodec column = codec.columns.get(index);
     for (Equation each : codec.equations) {
-      if (each.share() > 0.75
-          && each.lacksOnly(index, row)
-          && codec
-              .columns
-              .get(index)
-              .solutions(each.allowed(index, row), row)
-              .filter(few -> few.high() - few.low() < 5)
-              .isPresent()) {
-        return false;
+      if (each.share() > 0.75 && each.lacksOnly(index, row)) {
+        Optional<Uniform> solutions = column.solutions(each.allowed(index, row), row);
+        if (solutions.filter(few -> few.high() - few.low() < 5).isPresent()) {
+          return false;
+        }
       }
     }
     return true;
@@ -219,8 +216,8 @@ record CellPredictor(
 
   private static Optional<WeightedValues> points(
       Variable.Conditional p, ColumnCodec column, Allowed allowed, double[] row) {
-    double width = column.range().high() - column.range().low();
-    boolean areFew = column.isLabel() || width < column.rounding().value(USUAL_POINTS);
+    boolean areFew =
+        column.isLabel() || column.range().width() < column.rounding().value(USUAL_POINTS);
     WeightedValues.Builder points =
         new WeightedValues.Builder(areFew ? USUAL_POINTS / 8 : USUAL_POINTS);
     DoubleUnaryOperator decoder = column.decoder(row);

@@ -26,8 +26,7 @@ import org.neboa.domain.internal.math.Vectors;
  *
  * @param spread what stretches the network's 90% intervals, once moved, to hold 90% of those rows
  */
-record PredictionTrees(
-    TableCodec codec, ColumnCodec column, List<MeanTrees> trees, double share, double spread) {
+record PredictionTrees(ColumnCodec column, List<MeanTrees> trees, double share, double spread) {
   private static final int MOST_LABELS = 12;
   private static final double LEAST_FREQUENCY = 0.01;
   private static final double MOST_SPREAD = 4;
@@ -66,28 +65,22 @@ record PredictionTrees(
 
     Sources.Cells cells = sources.observed(rows);
     SimpleRegression errorByGap = new SimpleRegression(false);
-    for (MeanTrees each : trees) {
-      double[] theirs = means(column, each, cells);
-      int label = each.label();
+    List<double[]> theirs = trees.stream().map(each -> means(column, each, cells)).toList();
+    for (int k = 0; k < labels.length; k++) {
+      int label = labels[k];
       for (int r = 0; r < rows.length; r++) {
         double own = label < 0 ? network.get(r).mean() : network.get(r).probability(label, label);
         double truth = label < 0 ? rows[r][index] : rows[r][index] == label ? 1 : 0;
-        errorByGap.addData(theirs[r] - own, truth - own);
+        errorByGap.addData(theirs.get(k)[r] - own, truth - own);
       }
     }
     double left = 1 - errorByGap.getRSquare();
     double best = Math.max(0, Math.min(1, errorByGap.getSlope()));
     double share = best + (0.5 - best) * left * PRIOR_ROWS / (PRIOR_ROWS + rows.length);
 
-    double spread =
-        column.isLabel()
-            ? 1
-            : spread(
-                network,
-                Vectors.of(rows.length, r -> rows[r][index]),
-                means(column, trees.get(0), cells),
-                share);
-    return new PredictionTrees(codec, column, trees, share, spread);
+    double[] truths = Vectors.of(rows.length, r -> rows[r][index]);
+    double spread = column.isLabel() ? 1 : spread(network, truths, theirs.get(0), share);
+    return new PredictionTrees(column, trees, share, spread);
   }
 
   /** A conformal quantile: of each row's error, over the interval's reach on that side. */
@@ -106,11 +99,10 @@ record PredictionTrees(
   static PredictionTrees read(Sources sources, ColumnCodec column, Packed.Reader in) {
     List<MeanTrees> trees = in.nextList(() -> MeanTrees.read(sources, in));
     double[] own = in.next(2);
-    int labels =
-        column.isLabel() ? sources.codec.schema.columns().get(column.column()).states() : 0;
+    int labels = column.labels();
     in.require(!trees.isEmpty() && own[0] >= 0 && own[0] <= 1 && own[1] >= 0);
     trees.forEach(each -> in.require(each.label() < labels && each.label() < 0 == (labels == 0)));
-    return new PredictionTrees(sources.codec, column, trees, own[0], own[1]);
+    return new PredictionTrees(column, trees, own[0], own[1]);
   }
 
   void write(Packed.Writer out) {
@@ -143,7 +135,7 @@ record PredictionTrees(
 
   /** The labels that have no trees share what the others leave, as the network has it. */
   private WeightedValues ofLabel(WeightedValues network, double[] theirs, double trust) {
-    double[] own = network.probabilities(codec.schema.columns().get(column.column()).states());
+    double[] own = network.probabilities(column.labels());
     double[] byTrees = own.clone();
     for (MeanTrees each : trees) {
       byTrees[each.label()] = 0;

@@ -76,20 +76,17 @@ public final class TableFamily extends TrainedFamily implements TabularFamily {
 
   @Override
   protected List<Parameter> parameters(Snapshot snapshot) {
-    return new TableNetwork(TableCodec.restore(snapshot).variables, snapshot.settings())
-        .parameters();
+    return new TableNetwork(snapshot).parameters();
   }
 
   @Override
   protected Objective loss(Snapshot snapshot, Split data) {
-    TableCodec codec = TableCodec.restore(snapshot);
-    return new TableLoss(codec, new TableNetwork(codec.variables, snapshot.settings()));
+    return new TableLoss(new TableNetwork(snapshot));
   }
 
   @Override
   protected TableModel model(Snapshot snapshot) {
-    TableCodec codec = TableCodec.restore(snapshot);
-    return new TableModel(snapshot, codec, new TableNetwork(codec.variables, snapshot.settings()));
+    return new TableModel(snapshot, new TableNetwork(snapshot));
   }
 
   @Override

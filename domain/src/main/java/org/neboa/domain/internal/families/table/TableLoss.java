@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.families.table;
 
 import com.google.common.collect.MapMaker;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -71,8 +70,8 @@ final class TableLoss implements Objective {
   /** The normal scores would take a fifth of each epoch, so rows are encoded only once. */
   private final Map<Table, float[][]> kept = new MapMaker().weakKeys().makeMap();
 
-  TableLoss(TableCodec codec, TableNetwork network) {
-    this.codec = codec;
+  TableLoss(TableNetwork network) {
+    this.codec = network.codec;
     this.network = network;
     this.V = codec.variables.size();
     this.F = network.firstInput[V];
@@ -193,10 +192,9 @@ final class TableLoss implements Objective {
         t -> t + 1 == network.firstToken[owners[t] + 1] && network.shiftOf(owners[t]) >= 0;
     Tensor odds =
         outputs.slice(0, 0, T).clamp(-Variable.LARGEST_LOGIT, Variable.LARGEST_LOGIT).exp();
-    int[] inputOfToken = new int[T];
-    Arrays.setAll(
-        inputOfToken, t -> network.firstInput[owners[t]] + t - network.firstToken[owners[t]]);
-    int[] isPlain = IntStream.range(0, T).map(t -> isOther.test(t) ? 0 : 1).toArray();
+    int[] inputOfToken =
+        Vectors.ints(T, t -> network.firstInput[owners[t]] + t - network.firstToken[owners[t]]);
+    int[] isPlain = Vectors.ints(T, t -> isOther.test(t) ? 0 : 1);
     Tensor plain = Tensor.constant(Array.indices(isPlain).cast(rows.type())).reshape(T, 1);
     Tensor isOwn = columns.gather(indices(inputOfToken)).times(plain);
     // An unknown variable's term has no weight, but must be finite.

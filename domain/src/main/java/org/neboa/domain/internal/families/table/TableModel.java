@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Ensemble;
@@ -45,8 +46,9 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
 
   private final List<Chain> freeChains;
 
-  TableModel(Snapshot snapshot, TableCodec codec, TableNetwork layers) {
+  TableModel(Snapshot snapshot, TableNetwork layers) {
     super(snapshot, layers.parameters(), snapshot.arrays());
+    TableCodec codec = layers.codec;
     this.layers = layers;
     this.network = new WithEquations(codec, new NetworkPredictor(layers, parameters()));
     this.rows = new TableRows(codec);
@@ -81,7 +83,7 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
 
   @Override
   public Objective objective() {
-    return new TableLoss(rows.codec, layers);
+    return new TableLoss(layers);
   }
 
   @Override
@@ -101,13 +103,13 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
 
   @Override
   public Array surprises(Table given, Engine engine) {
-    Scorer scorer = new Scorer(rows.codec, freeChains.get(0).predictor(), engine);
+    Scorer scorer = new Scorer(rows.codec(), freeChains.get(0), engine);
     return surprisesByBatch(given, engine, scorer::surprises);
   }
 
   @Override
   public TableSampler sampler(Engine engine) {
-    return new TableSampler(rows.codec, chains, engine);
+    return new TableSampler(rows.codec(), chains, engine);
   }
 
   @Override
@@ -122,7 +124,7 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
 
   @Override
   public List<CellDistribution> conditionals(Table given, int column, long seed, Engine engine) {
-    CellPredictor cells = cells(engine);
+    CellPredictor cells = cells(TableSampler.DRAWS, engine);
     return rows.summed(
         rows.toPredict(given, column, cells.tied(column)),
         all -> RowBatches.results(all, engine, some -> cells.of(some, column, seed)),
@@ -132,25 +134,22 @@ final class TableModel extends TrainedModel implements Ensemble, TabularModel {
 
   @Override
   public Table draw(Table given, long seed, Engine engine) {
-    Table aligned = rows.aligned(given);
-    return rows.withFills(aligned, freeSampler(engine).impute(rows.toFill(aligned), seed));
+    return rows.filled(given, open -> freeSampler(engine).impute(open, seed));
   }
 
   @Override
   public Table guess(Table given, long seed, Engine engine) {
-    Table aligned = rows.aligned(given);
-    CellPredictor cells =
-        new CellPredictor(rows.codec, freeSampler(engine), trees, TableSampler.DRAWS_FOR_GUESS);
-    List<double[]> fills =
-        RowBatches.results(rows.toFill(aligned), engine, some -> cells.guesses(some, seed));
-    return rows.withFills(aligned, fills.toArray(double[][]::new));
+    CellPredictor cells = cells(TableSampler.DRAWS_FOR_GUESS, engine);
+    Function<double[][], List<double[]>> guesses = batch -> cells.guesses(batch, seed);
+    return rows.filled(
+        given, open -> RowBatches.results(open, engine, guesses).toArray(double[][]::new));
   }
 
-  CellPredictor cells(Engine engine) {
-    return new CellPredictor(rows.codec, freeSampler(engine), trees, TableSampler.DRAWS);
+  CellPredictor cells(int draws, Engine engine) {
+    return new CellPredictor(rows.codec(), freeSampler(engine), trees, draws);
   }
 
   private TableSampler freeSampler(Engine engine) {
-    return new TableSampler(rows.codec, freeChains, engine);
+    return new TableSampler(rows.codec(), freeChains, engine);
   }
 }

@@ -8,12 +8,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.hipparchus.special.Erf;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.frameworks.tabular.TableCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.NumberVariable;
 import org.neboa.domain.internal.frameworks.tabular.columns.Variable;
 import org.neboa.domain.internal.math.Vectors;
@@ -40,6 +42,7 @@ final class TableNetwork {
   /** About the variance of a first-layer sum when every variable is observed. */
   private static final double INPUT_VARIANCE = 0.3;
 
+  final TableCodec codec;
   final List<Variable> variables;
   final int components;
 
@@ -57,10 +60,12 @@ final class TableNetwork {
   private final Layer blocks;
   private final Linear last;
 
-  TableNetwork(List<Variable> variables, Settings settings) {
+  TableNetwork(Snapshot snapshot) {
+    this.codec = TableCodec.restore(snapshot);
+    this.variables = codec.variables;
+    Settings settings = snapshot.settings();
     double dropout = settings.get(TrainingBudget.DROPOUT);
     int V = variables.size();
-    this.variables = variables;
     this.hidden = settings.get(HiddenLayers.HIDDEN);
     this.components = settings.get(TableFamily.COMPONENTS);
     this.numbers = Vectors.where(V, v -> variables.get(v) instanceof NumberVariable);

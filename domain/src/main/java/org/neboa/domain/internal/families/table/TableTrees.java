@@ -20,6 +20,7 @@ import org.neboa.domain.internal.frameworks.tabular.EncodedTable;
 import org.neboa.domain.internal.frameworks.tabular.Predictor;
 import org.neboa.domain.internal.frameworks.tabular.RowBatches;
 import org.neboa.domain.internal.frameworks.tabular.TableCodec;
+import org.neboa.domain.internal.frameworks.tabular.TableSampler;
 import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -39,7 +40,7 @@ record TableTrees(Blend blend, Map<Integer, Lazy<PredictionTrees>> predictions) 
       TableModel plain, EncodedTable data, Settings settings, FitContext context) {
     Lesson lesson = Lesson.of(data.codec(), data.split());
     ForestChain forests = ForestChain.fit(lesson, settings, context);
-    CellPredictor cells = plain.cells(context.engine());
+    CellPredictor cells = plain.cells(TableSampler.DRAWS, context.engine());
     List<Optional<PredictionTrees>> each =
         ForestChain.grow(
             data.codec().schema.width(),
@@ -87,13 +88,9 @@ record TableTrees(Blend blend, Map<Integer, Lazy<PredictionTrees>> predictions) 
       return Optional.empty();
     }
     List<WeightedValues> network = cells.byNetwork(cells.observing(hidden), hidden, free, index, 0);
+    double[][] tried = RowBatches.select(known, free);
     return Optional.of(
-            PredictionTrees.fit(
-                lesson,
-                codec.columns.get(index),
-                RowBatches.select(known, free),
-                network,
-                randomness))
+            PredictionTrees.fit(lesson, codec.columns.get(index), tried, network, randomness))
         .filter(own -> own.share() >= LEAST_SHARE);
   }
 }

@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.frameworks.events;
 
 import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -104,16 +105,14 @@ public final class EventFit {
     Refuse.when(
         chosen.length == 0 || chosen[0] >= D,
         "the sequences are too few to hide one another's values; --set min-subjects=1 would fit them, and publish their real values");
-    List<Link> links =
-        IntStream.range(0, D)
-            .filter(i -> Ints.contains(chosen, i) && Ints.contains(chosen, history.before(i)))
-            .mapToObj(
-                i ->
-                    new Link(
-                        Ints.indexOf(chosen, i),
-                        Ints.indexOf(chosen, history.before(i)),
-                        trends.get(i)))
-            .toList();
+    List<Link> links = new ArrayList<>();
+    for (int i = 0; i < D; i++) {
+      int column = Ints.indexOf(chosen, i);
+      int before = Ints.indexOf(chosen, history.before(i));
+      if (column >= 0 && before >= 0) {
+        links.add(new Link(column, before, trends.get(i)));
+      }
+    }
     Split wide = some.map(own -> history.wide(own, chosen));
     List<Column> shared = history.columns(history.schema);
     Schema schema =

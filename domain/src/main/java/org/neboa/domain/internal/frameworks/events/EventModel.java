@@ -2,9 +2,10 @@ package org.neboa.domain.internal.frameworks.events;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -13,20 +14,19 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Explainer;
 import org.neboa.api.Figure;
 import org.neboa.api.Findings;
-import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Setting;
+import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.RowSubset;
@@ -66,6 +66,12 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
   /** A model, with the index in a wide row of each of its columns. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Part(TabularModel model, int[] chosen) {
+    static Part of(Model model, List<String> wide) {
+      IntStream places = model.schema().names().stream().mapToInt(wide::indexOf);
+      return new Part(
+          (TabularModel) model, places.map(i -> Objects.checkIndex(i, wide.size())).toArray());
+    }
+
     /** Negative if it lacks the column. */
     int placeOf(int column) {
       return Ints.indexOf(chosen, column);
@@ -77,16 +83,7 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
     Shape each = Shape.of(snapshot.schema().width());
     this.history = new History(snapshot.schema());
     List<String> names = history.columns(snapshot.schema()).stream().map(Column::name).toList();
-    this.parts =
-        models.stream()
-            .map(
-                own ->
-                    new Part(
-                        (TabularModel) own,
-                        own.schema().names().stream()
-                            .mapToInt(name -> Objects.checkIndex(names.indexOf(name), names.size()))
-                            .toArray()))
-            .toList();
+    this.parts = models.stream().map(own -> Part.of(own, names)).toList();
     this.trends =
         Arrays.stream(snapshot.array(TRENDS, each).toDoubles())
             .mapToObj(own -> Link.Trend.values()[(int) own])
@@ -100,25 +97,18 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
         snapshot.children().size() != 2
             || snapshot.children().stream().anyMatch(own -> own.schema().isSequential()),
         "a " + family.name() + " model of sequences has two parts");
-    Map<String, String> changed = new HashMap<>(snapshot.settings().asMap());
-    changed
-        .keySet()
-        .retainAll(
-            family.settings().stream()
-                .filter(own -> own.isAdjustable() && !snapshot.settings().isAuto(own))
-                .map(Setting::name)
-                .toList());
-    List<Model> models =
-        snapshot.children().stream()
-            .map(
-                own ->
-                    family.restore(
-                        new Snapshot(
-                            own.family(),
-                            own.settings().with(changed),
-                            own.schema(),
-                            own.arrays())))
+    List<String> adjusted =
+        family.settings().stream()
+            .filter(own -> own.isAdjustable() && !snapshot.settings().isAuto(own))
+            .map(Setting::name)
             .toList();
+    Map<String, String> changed = new HashMap<>(snapshot.settings().asMap());
+    changed.keySet().retainAll(adjusted);
+    List<Model> models = new ArrayList<>();
+    for (Snapshot own : snapshot.children()) {
+      Settings settings = own.settings().with(changed);
+      models.add(family.restore(new Snapshot(own.family(), settings, own.schema(), own.arrays())));
+    }
     return (EventModel) family.checked(() -> new EventModel(snapshot, models));
   }
 
@@ -139,18 +129,16 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
 
   @Override
   public Set<String> informativeBlanks() {
-    return IntStream.range(0, schema().width())
-        .filter(
-            i ->
-                parts.stream()
-                    .anyMatch(
-                        part ->
-                            part.placeOf(i) < 0
-                                || part.model
-                                    .informativeBlanks()
-                                    .contains(schema().names().get(i))))
-        .mapToObj(schema().names()::get)
-        .collect(Collectors.toSet());
+    Set<String> informative = new HashSet<>();
+    for (int i = 0; i < schema().width(); i++) {
+      String name = schema().names().get(i);
+      for (Part part : parts) {
+        if (part.placeOf(i) < 0 || part.model.informativeBlanks().contains(name)) {
+          informative.add(name);
+        }
+      }
+    }
+    return informative;
   }
 
   @Override
@@ -167,7 +155,7 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
   /** Those of the later rows. */
   @Override
   public List<String> rules() {
-    return parts.get(1).model.rows().codec.spelledRules().stream()
+    return parts.get(1).model.rows().codec().spelledRules().stream()
         .map(
             rule ->
                 rule.replace(History.MARK + " position", "the position").replace(History.MARK, ""))
@@ -233,14 +221,9 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
     return byPart(
         rows,
         (usual, own) -> {
-          Part part =
-              Stream.concat(Stream.of(usual), parts.stream())
-                  .filter(each -> each.placeOf(column) >= 0)
-                  .findFirst()
-                  .orElseThrow(
-                      () ->
-                          new InputException(
-                              "too few sequences had that column for it to be predicted"));
+          Part part = usual.placeOf(column) >= 0 ? usual : parts.get(1 - partOf(own, 0));
+          Refuse.when(
+              part.placeOf(column) < 0, "too few sequences had that column for it to be predicted");
           return part.model.conditionals(wide(part, own), part.placeOf(column), seed, engine)::get;
         });
   }
@@ -295,16 +278,15 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
               int[] places = Vectors.ints(rows.width(), part::placeOf);
               return r -> {
                 double[] past = past(own, r);
-                return Vectors.of(
-                    places.length,
-                    i ->
-                        !Double.isNaN(own.get(r, i))
-                            ? own.get(r, i)
-                            : inStep(
-                                i,
-                                places[i] < 0 ? Double.NaN : filled.get(r, places[i]),
-                                past[History.last(i)],
-                                past.length > size ? past[size + i] : Double.NaN));
+                double[] row = own.row(r);
+                for (int i = 0; i < row.length; i++) {
+                  if (Double.isNaN(row[i])) {
+                    double value = places[i] < 0 ? Double.NaN : filled.get(r, places[i]);
+                    double next = past.length > size ? past[size + i] : Double.NaN;
+                    row[i] = inStep(i, value, past[History.last(i)], next);
+                  }
+                }
+                return row;
               };
             });
     return RowGroups.generated(rows.schema(), rows.rows(), cells::get);
@@ -327,26 +309,28 @@ public final class EventModel extends SequenceModel implements Explainer, Findin
     return trends.get(column) == Link.Trend.RISING || trends.get(column) == Link.Trend.FALLING;
   }
 
+  /** 0 for the first row of a sequence, and 1 for a later one. */
+  private int partOf(Table rows, int row) {
+    return past(rows, row)[0] == 0 ? 0 : 1;
+  }
+
   private Table wide(Part part, Table rows) {
     return history.wide(rows, part.chosen);
   }
 
   /** Each row's result, from work on all the rows of its part. */
   private <T> List<T> byPart(Table rows, BiFunction<Part, Table, IntFunction<T>> work) {
-    int[] partOf = Vectors.ints(rows.rows(), r -> past(rows, r)[0] == 0 ? 0 : 1);
-    List<Iterator<T>> results =
-        Vectors.list(
-            2,
-            k -> {
-              int[] own = RowGroups.members(partOf, k);
-              return own.length == 0
-                  ? Collections.emptyIterator()
-                  : Vectors.list(
-                          own.length,
-                          RowSubset.located(
-                              r -> own[r], () -> work.apply(parts.get(k), rows.selectRows(own))))
-                      .iterator();
-            });
+    int[] partOf = Vectors.ints(rows.rows(), r -> partOf(rows, r));
+    List<Iterator<T>> results = new ArrayList<>();
+    for (int k : Vectors.range(parts.size())) {
+      int[] own = RowGroups.members(partOf, k);
+      Supplier<IntFunction<T>> ofPart = () -> work.apply(parts.get(k), rows.selectRows(own));
+      List<T> each =
+          own.length == 0
+              ? List.of()
+              : Vectors.list(own.length, RowSubset.located(r -> own[r], ofPart));
+      results.add(each.iterator());
+    }
     return Vectors.list(partOf.length, r -> results.get(partOf[r]).next());
   }
 }

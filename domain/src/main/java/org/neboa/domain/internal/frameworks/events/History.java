@@ -99,13 +99,9 @@ final class History {
   List<Column> columns(Schema ofEvents) {
     List<Column> all = new ArrayList<>(ofEvents.columns());
     all.add(Column.integer(MARK + " position"));
-    schema
-        .columns()
-        .forEach(
-            own ->
-                all.add(
-                    new Column(
-                        own.name() + MARK + " before", own.type(), own.labels(), own.notation())));
+    for (Column own : schema.columns()) {
+      all.add(new Column(own.name() + MARK + " before", own.type(), own.labels(), own.notation()));
+    }
     schema.names().forEach(name -> all.add(Column.binary(name + MARK + " was blank")));
     schema.names().forEach(name -> all.add(Column.integer(name + MARK + " run")));
     for (int i = 0; i < D; i++) {

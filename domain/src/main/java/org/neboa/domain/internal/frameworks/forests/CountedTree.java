@@ -89,14 +89,14 @@ final class CountedTree {
             && Arrays.stream(counts).asLongStream().sum() < Integer.MAX_VALUE);
     CountedTree counted = new CountedTree(tree, outcomeCount, lengths, outcomes, counts);
     for (int node = 0; node < tree.nodes(); node++) {
-      in.require(counted.size(node) > 0 && tree.isLeaf(node) == lengths[node] > 0);
+      in.require(counted.sizes[node] > 0 && tree.isLeaf(node) == lengths[node] > 0);
     }
     return counted;
   }
 
   void write(Packed.Writer out) {
-    int[] lengths = new int[tree.nodes()];
-    Arrays.setAll(lengths, node -> tree.isLeaf(node) ? end[node] - first[node] : 0);
+    int[] lengths =
+        Vectors.ints(tree.nodes(), node -> tree.isLeaf(node) ? end[node] - first[node] : 0);
     int[] counts = Vectors.ints(Arrays.stream(lengths).sum(), this::count);
     tree.write(out).add(lengths).add(Arrays.copyOf(outcomes, counts.length)).add(counts);
   }
@@ -110,7 +110,7 @@ final class CountedTree {
     for (int node : Vectors.where(tree.nodes(), node -> !tree.isLeaf(node))) {
       for (int child = tree.left(node); child < tree.left(node) + 2; child++) {
         ancestors[child] =
-            size(child) >= leastRows || tree.gain(node) >= gain ? child : ancestors[node];
+            sizes[child] >= leastRows || tree.gain(node) >= gain ? child : ancestors[node];
       }
     }
     return ancestors;
@@ -118,7 +118,7 @@ final class CountedTree {
 
   /** Whether a node has few rows, and under a twentieth of its sibling's. */
   boolean isRare(int node) {
-    return node > 0 && size(node) < 100 && 20 * size(node) < size(node + 2 * (node % 2) - 1);
+    return node > 0 && sizes[node] < 100 && 20 * sizes[node] < sizes[node + 2 * (node % 2) - 1];
   }
 
   /**
@@ -153,7 +153,7 @@ final class CountedTree {
       while (past < end[node] && outcomes[past] < to) {
         past++;
       }
-      double ofBlock = weight * (before[past] - before[i]) / size(node);
+      double ofBlock = weight * (before[past] - before[i]) / sizes[node];
       for (int outcome = blocks.from[outcomes[i]]; outcome < to; outcome++) {
         sums[outcome] += ofBlock * blocks.shares[outcome];
       }
@@ -170,19 +170,15 @@ final class CountedTree {
     while (entry < end[node] && outcomes[entry] < to) {
       entry++;
     }
-    return (start - before[first[node]] + ofRun * (before[entry] - start)) / size(node);
+    return (start - before[first[node]] + ofRun * (before[entry] - start)) / sizes[node];
   }
 
   /** The outcome of the node's row that a uniform number falls on. */
   int draw(int node, double u) {
     int at =
         Arrays.binarySearch(
-            before, first[node], end[node], before[first[node]] + (int) (u * size(node)));
+            before, first[node], end[node], before[first[node]] + (int) (u * sizes[node]));
     return outcomes[at < 0 ? -at - 2 : at];
-  }
-
-  private int size(int node) {
-    return sizes[node];
   }
 
   private int count(int entry) {

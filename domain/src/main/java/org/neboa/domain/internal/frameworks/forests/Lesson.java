@@ -25,14 +25,10 @@ public record Lesson(Sources sources, Sources.Cells cells, int training, Holders
     Table train = split.train().spread(MOST_TRAINED);
     Table rows = train.followedBy(split.validation().spread(MOST_VALIDATED));
     Sources sources = new Sources(codec, train.rows());
-    return new Lesson(
-        sources,
-        sources.observed(
-            IntStream.range(0, rows.rows())
-                .mapToObj(r -> codec.extended(rows.row(r)))
-                .toArray(double[][]::new)),
-        train.rows(),
-        Holders.of(train, LEAST_SUBJECTS));
+    double[][] extended = new double[rows.rows()][];
+    Arrays.setAll(extended, r -> codec.extended(rows.row(r)));
+    Holders holders = Holders.of(train, LEAST_SUBJECTS);
+    return new Lesson(sources, sources.observed(extended), train.rows(), holders);
   }
 
   /** The training rows in which a variable is known. */

@@ -115,14 +115,9 @@ public final class Sources {
     synchronized int[] bins(int source) {
       int[] own = bins[source];
       if (own == null) {
-        ColumnCodec column = columnOf(source);
-        own =
-            partitions
-                .get(source)
-                .binsOf(
-                    source < values.length
-                        ? values[source]
-                        : indices(source, row -> row[column.column()]));
+        double[] cells =
+            source < values.length ? values[source] : indices(source, row -> row[columns[source]]);
+        own = partition(source).binsOf(cells);
         bins[source] = own;
       }
       return own;
@@ -131,7 +126,7 @@ public final class Sources {
     synchronized byte[] feature(int source) {
       byte[] own = features[source];
       if (own == null) {
-        own = Sources.feature(partitions.get(source), bins(source));
+        own = Sources.feature(partition(source), bins(source));
         features[source] = own;
       }
       return own;
@@ -139,8 +134,7 @@ public final class Sources {
 
     /** The feature that a source would have if each row's cell were some number. */
     byte[] featureOf(int source, ToDoubleFunction<double[]> cell) {
-      return Sources.feature(
-          partitions.get(source), partitions.get(source).binsOf(indices(source, cell)));
+      return Sources.feature(partition(source), partition(source).binsOf(indices(source, cell)));
     }
 
     /** The rows in which a variable is neither given nor known to be blank. */

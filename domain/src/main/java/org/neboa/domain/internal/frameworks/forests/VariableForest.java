@@ -138,20 +138,14 @@ public record VariableForest(
     TreeLearner learner =
         new TreeLearner(all, new TreeLearner.Limits(64, size.leafRows, 1, 0.6), lesson.holders());
     Targets targets = targets(target, outcomes);
+    int[] tried = Vectors.range(sources.length == 0 ? 0 : all.length);
+    double bagged = Math.min(BAGGED, MOST_BAGGED / train.length);
     CountedTree[] trees = new CountedTree[sources.length == 0 ? 1 : size.trees];
 
     for (int t = 0; t < trees.length; t++) {
       double[] u = randomness.branch(t).branch("rows").uniforms(cells.count);
-      int[] bag =
-          Arrays.stream(train)
-              .filter(r -> u[r] < Math.min(BAGGED, MOST_BAGGED / train.length))
-              .toArray();
-      Tree tree =
-          learner.grow(
-              targets,
-              bag,
-              Vectors.range(sources.length == 0 ? 0 : all.length),
-              randomness.branch(t));
+      int[] bag = Arrays.stream(train).filter(r -> u[r] < bagged).toArray();
+      Tree tree = learner.grow(targets, bag, tried, randomness.branch(t));
       trees[t] =
           CountedTree.of(tree, target.outcomes(), tree.leaves(all, cells.count), outcomes, train);
     }

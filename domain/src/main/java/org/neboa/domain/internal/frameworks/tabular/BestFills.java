@@ -2,7 +2,6 @@ package org.neboa.domain.internal.frameworks.tabular;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
@@ -24,11 +23,9 @@ public final class BestFills {
    * errors.
    */
   public static int[] order(TableCodec codec) {
-    ToDoubleFunction<ColumnCodec> width =
-        each -> each.isLabel() ? 0 : each.range().high() - each.range().low();
-    return Arrays.stream(codec.ownColumns(codec.ownOrder))
+    return Arrays.stream(codec.ownColumns())
         .mapToObj(codec.columns::get)
-        .sorted(Comparator.comparingDouble(width))
+        .sorted(Comparator.comparingDouble(each -> each.isLabel() ? 0 : each.range().width()))
         .mapToInt(ColumnCodec::column)
         .toArray();
   }

@@ -1,11 +1,9 @@
 package org.neboa.domain.internal.frameworks.tabular;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.trees.Bins;
 
@@ -47,8 +45,8 @@ final class ColumnOrder {
   }
 
   private static int[] levels(double[] cells) {
-    byte[] bins = Bins.of(new ValueCounts(Arrays.stream(cells)), LEVELS - 1).binned(cells);
-    return IntStream.range(0, cells.length).map(r -> bins[r]).toArray();
+    byte[] bins = Bins.feature(cells, LEVELS - 1);
+    return Vectors.ints(cells.length, r -> bins[r]);
   }
 
   /** Mutual information, less what independent columns would show (Miller 1955). */

@@ -80,34 +80,31 @@ public record EncodedTable(TableCodec codec, Split split) {
       IntPredicate mayBeRuled,
       FitContext context) {
     int least = given.get(Subjects.LEAST);
-    Map<String, Integer> withheld = new HashMap<>();
-    data.schema().columns().forEach(column -> withheld.put(column.name(), column.states()));
-    schema.columns().forEach(own -> withheld.merge(own.name(), -own.states(), Integer::sum));
-    Support support = new Support(given.get(UNSEEN), least, withheld);
     UnaryOperator<Table> hide =
         context.start().isPresent() ? rows -> rows : withoutRareBits(data, least);
     UnaryOperator<Table> shared = rows -> RareLabels.pooled(hide.apply(rows), schema);
     Split split = parts.map(shared);
 
-    List<Rule> declared =
-        given.isAuto(RULE) || context.start().isPresent()
-            ? List.of()
-            : DeclaredRules.parse(given.get(RULE), data, context.progress());
-
-    Backend backend = context.engine().backend();
-    TableCodec codec =
-        context.start().isPresent()
-            ? TableCodec.restore(context.start().get())
-                .forNewRows(shared.apply(data), context.progress())
-            : new CodecSearch(
-                    schema,
-                    split.train(),
-                    ruled(given, schema).and(mayBeRuled),
-                    declared,
-                    links,
-                    support,
-                    backend)
-                .of(shared.apply(data));
+    TableCodec codec;
+    if (context.start().isPresent()) {
+      codec =
+          TableCodec.restore(context.start().get())
+              .forNewRows(shared.apply(data), context.progress());
+    } else {
+      List<Rule> declared =
+          given.isAuto(RULE)
+              ? List.of()
+              : DeclaredRules.parse(given.get(RULE), data, context.progress());
+      IntPredicate ruled = ruled(given, schema).and(mayBeRuled);
+      Map<String, Integer> withheld = new HashMap<>();
+      data.schema().columns().forEach(column -> withheld.put(column.name(), column.states()));
+      schema.columns().forEach(own -> withheld.merge(own.name(), -own.states(), Integer::sum));
+      Support support = new Support(given.get(UNSEEN), least, withheld);
+      Backend backend = context.engine().backend();
+      codec =
+          new CodecSearch(schema, split.train(), ruled, declared, links, support, backend)
+              .of(shared.apply(data));
+    }
     codec.findings().forEach(line -> context.progress().note(line + "."));
     return new EncodedTable(codec, split);
   }

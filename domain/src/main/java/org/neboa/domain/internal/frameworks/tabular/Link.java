@@ -6,7 +6,6 @@ import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.codecs.ValueCounts;
-import org.neboa.domain.internal.frameworks.tabular.columns.Allowed;
 import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.tabular.columns.Offset;
 import org.neboa.domain.internal.frameworks.tabular.formulas.FormulaSearch;
@@ -46,13 +45,9 @@ public record Link(int column, int before, Trend trend) {
     if (own.states() > MANY_LABELS && isOpen) {
       ValueCounts labels = new ValueCounts(rows.known(column));
       double chance = StatUtils.sumSq(labels.counts) / Math.pow(labels.total, 2);
-      return stays.share() > chance + STICKY
-          ? new Derivation(
-              Offset.NONE,
-              List.of(
-                  new Equation(
-                      stays.cell(), stays.formula(), 0, Math.min(stays.share(), 0.999), false)))
-          : found;
+      Equation often =
+          new Equation(stays.cell(), stays.formula(), 0, Math.min(stays.share(), 0.999), false);
+      return stays.share() > chance + STICKY ? new Derivation(Offset.NONE, List.of(often)) : found;
     }
     boolean isMeasurable = rows.known(before).count() == rows.rows();
     return trend != Trend.NONE && isOpen && isMeasurable
@@ -73,19 +68,7 @@ public record Link(int column, int before, Trend trend) {
 
   /** A sequence that is continued must be able to pass the end of the training rows. */
   ColumnCodec onward(ColumnCodec own) {
-    if (rule().isEmpty() || own.offset().equals(Offset.NONE)) {
-      return own;
-    }
-    double more = ONWARD * (own.range().high() - own.range().low());
-    Allowed range = Allowed.between(own.range().low() - more, own.range().high() + more);
-    return new ColumnCodec(
-        column,
-        own.rounding(),
-        own.offset(),
-        range,
-        own.split(),
-        own.fields(),
-        own.variables(),
-        own.alone());
+    boolean staysInRange = rule().isEmpty() || own.offset().equals(Offset.NONE);
+    return staysInRange ? own : own.widened(ONWARD * own.range().width());
   }
 }

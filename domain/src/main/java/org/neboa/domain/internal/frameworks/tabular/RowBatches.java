@@ -36,18 +36,22 @@ public final class RowBatches {
     return engine.backend().sideBySide(batches.size(), i -> work.apply(batches.get(i)));
   }
 
+  /** The same for each batch of the rows themselves. */
+  public static <T> Stream<T> mapRows(
+      double[][] rows, Engine engine, Function<double[][], T> work) {
+    return map(Vectors.range(rows.length), engine, batch -> work.apply(select(rows, batch)));
+  }
+
   /** A result for each row, worked out in such batches. */
   public static <T> List<T> results(
       double[][] rows, Engine engine, Function<double[][], List<T>> work) {
-    return map(Vectors.range(rows.length), engine, batch -> work.apply(select(rows, batch)))
-        .flatMap(List::stream)
-        .toList();
+    return mapRows(rows, engine, work).flatMap(List::stream).toList();
   }
 
   /** The same for numbers. */
   static double[] numbers(
       double[][] rows, Engine engine, Progress.Task task, Function<double[][], double[]> work) {
-    return map(Vectors.range(rows.length), engine, batch -> work.apply(select(rows, batch)))
+    return mapRows(rows, engine, work)
         .peek(numbers -> task.advance(numbers.length))
         .flatMapToDouble(Arrays::stream)
         .toArray();

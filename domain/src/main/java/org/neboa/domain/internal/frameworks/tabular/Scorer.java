@@ -25,7 +25,7 @@ import org.neboa.domain.internal.math.Vectors;
  * P(x) = (1 - BREACH) p(x) [x in R] / p(R) + BREACH p(x)
  * </pre>
  */
-public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
+public record Scorer(TableCodec codec, Chain chain, Engine engine) {
   private static final double BREACH = 1e-6;
   private static final double LOG_OBEYING = Math.log1p(-BREACH);
 
@@ -36,29 +36,29 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
   }
 
   /** Each row's log-density: the sum over the table's own columns, given the indicators. */
-  double[] logDensities(double[][] rows, int[] order) {
-    return logProducts(rows, order, codec.schema.width());
+  double[] logDensities(double[][] rows) {
+    return logProducts(rows, codec.schema.width());
   }
 
-  /** The same with the indicators' own probability. The order may end after them. */
-  double[] logJoints(double[][] rows, int[] order) {
-    return logProducts(rows, order, codec.columns.size());
+  /** The same with the indicators' own probability. The chain may end after them. */
+  double[] logJoints(double[][] rows) {
+    return logProducts(rows, codec.columns.size());
   }
 
   /** Each cell's log-probability given the earlier ones, by column and then by row. */
-  public double[][] logTerms(double[][] rows, int[] order) {
-    return terms(rows, order, codec.columns.size(), Scorer::logMass);
+  public double[][] logTerms(double[][] rows) {
+    return terms(rows, codec.columns.size(), Scorer::logMass);
   }
 
   /** By how many nats each cell is less likely than the best value, given the earlier ones. */
-  public double[][] surprisesInOrder(double[][] rows, int[] order) {
-    return terms(rows, order, codec.schema.width(), Scorer::surprise);
+  public double[][] surprisesInOrder(double[][] rows) {
+    return terms(rows, codec.schema.width(), Scorer::surprise);
   }
 
-  private double[] logProducts(double[][] rows, int[] order, int given) {
-    double[][] terms = terms(rows, order, given, Scorer::logMass);
+  private double[] logProducts(double[][] rows, int given) {
+    double[][] terms = terms(rows, given, Scorer::logMass);
     double[] sums = new double[rows.length];
-    for (int column : order) {
+    for (int column : chain.order()) {
       ColumnCodec own = codec.columns.get(column);
       double logJacobian = own.rounding().logJacobian();
       for (int r = 0; column < given && !codec.isInput(column) && r < rows.length; r++) {
@@ -69,12 +69,12 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
   }
 
   /** Inputs, and the columns from the index {@code given} on, are only observed. */
-  private double[][] terms(double[][] rows, int[] order, int given, Term term) {
+  private double[][] terms(double[][] rows, int given, Term term) {
     double[][] terms = new double[given][rows.length];
     double[][] seen = new double[rows.length][];
     Arrays.setAll(seen, r -> Vectors.filled(rows[r].length, Double.NaN));
-    Predictor.Batch batch = predictor.start(seen, engine);
-    for (int column : order) {
+    Predictor.Batch batch = chain.predictor().start(seen, engine);
+    for (int column : chain.order()) {
       ColumnCodec own = codec.columns.get(column);
       if (column < given && !codec.isInput(column)) {
         terms[column] = visit(own, rows, seen, batch, term);
@@ -90,7 +90,7 @@ public record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
 
   /** By how many nats each cell is less likely than the best value, given all the others. */
   public double[][] surprises(double[][] rows) {
-    Predictor.Batch whole = predictor.start(rows, engine);
+    Predictor.Batch whole = chain.predictor().start(rows, engine);
     Map<Integer, double[]> values = new HashMap<>();
     codec.observe(rows, values::put);
     values.forEach(whole::observe);

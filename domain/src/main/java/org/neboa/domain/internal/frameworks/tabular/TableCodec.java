@@ -142,7 +142,7 @@ public final class TableCodec {
       progress.note("The new rows break a rule, which is dropped: " + spelled.get(i) + ".");
     }
     List<Rule> kept = relations.stream().filter(rule -> !broken.contains(rule)).toList();
-    return new TableCodec(schema, withBlanks, columns, kept, ownColumns(ownOrder));
+    return new TableCodec(schema, withBlanks, columns, kept, ownColumns());
   }
 
   public Named<Array> toArrays() {
@@ -153,7 +153,7 @@ public final class TableCodec {
           relations.forEach(rule -> rule.write(out));
         };
     arrays.put("rules", Packed.of(ofRules));
-    arrays.put(ORDER, Packed.of(out -> out.add(ownColumns(ownOrder))));
+    arrays.put(ORDER, Packed.of(out -> out.add(ownColumns())));
     columns.forEach(column -> arrays.put("column_" + column.column(), Packed.of(column::write)));
     return Named.copyOf(arrays);
   }
@@ -200,9 +200,9 @@ public final class TableCodec {
     return columns.get(at < 0 ? -at - 2 : at);
   }
 
-  /** An order without the indicators. */
-  public int[] ownColumns(int[] order) {
-    return Arrays.stream(order).filter(column -> column < schema.width()).toArray();
+  /** The {@link #ownOrder} without the indicators. */
+  public int[] ownColumns() {
+    return Arrays.stream(ownOrder).filter(column -> column < schema.width()).toArray();
   }
 
   /** The variables of some columns, in their order. */
@@ -251,8 +251,7 @@ public final class TableCodec {
     return IntStream.concat(
             columns.get(column).offset().columns().stream()
                 .map(columns::get)
-                .sorted(
-                    Comparator.comparingDouble(term -> term.range().high() - term.range().low()))
+                .sorted(Comparator.comparingDouble(term -> term.range().width()))
                 .flatMapToInt(term -> withTerms(term.column())),
             IntStream.of(column))
         .distinct();
@@ -338,11 +337,8 @@ public final class TableCodec {
       List<String> found = new ArrayList<>(columns.get(i).findings(schema));
       for (Equation each : equationsFor(i)) {
         if (!each.isRule()) {
-          found.add(
-              each.formula().spelled(schema.names())
-                  + " in "
-                  + (int) (100 * each.share())
-                  + "% of rows");
+          int percent = (int) (100 * each.share());
+          found.add(each.formula().spelled(schema.names()) + " in " + percent + "% of rows");
         }
       }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
@@ -21,22 +22,14 @@ import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/** A user's rows as a codec's extended rows, and their densities whatever is blank in them. */
-public final class TableRows {
-  public final TableCodec codec;
-  private final HugeTerms huge;
-
-  /** The columns whose blanks are not to be taken as evidence. */
-  private final Set<String> unknown;
-
+/**
+ * A user's rows as a codec's extended rows, and their densities whatever is blank in them.
+ *
+ * @param unknown the columns whose blanks are not to be taken as evidence
+ */
+public record TableRows(TableCodec codec, HugeTerms huge, Set<String> unknown) {
   public TableRows(TableCodec codec) {
     this(codec, new HugeTerms(codec), Set.of());
-  }
-
-  private TableRows(TableCodec codec, HugeTerms huge, Set<String> unknown) {
-    this.codec = codec;
-    this.huge = huge;
-    this.unknown = unknown;
   }
 
   public TableRows withUnknown(Set<String> columns) {
@@ -51,7 +44,7 @@ public final class TableRows {
   }
 
   /** The rows under the codec's columns, with any unseen labels after its own. */
-  public Table aligned(Table rows) {
+  private Table aligned(Table rows) {
     return Binding.of(codec.schema, rows).requireValid().all();
   }
 
@@ -60,8 +53,9 @@ public final class TableRows {
     return extended(aligned(given), column -> true);
   }
 
-  /** For filling. Each blank is taken to hide a value, unless a rule says that there is none. */
-  public double[][] toFill(Table aligned) {
+  /** Fills blanks. Each is taken to hide a value, unless a rule says that there is none. */
+  public Table filled(Table given, UnaryOperator<double[][]> fill) {
+    Table aligned = aligned(given);
     double[][] rows = extended(aligned, column -> false);
     for (double[] row : rows) {
       for (int i = 0; i < codec.schema.width(); i++) {
@@ -71,12 +65,13 @@ public final class TableRows {
         }
       }
     }
-    return huge.solvable(rows);
+    return withFills(aligned, fill.apply(huge.solvable(rows)));
   }
 
-  /** For drawing all but the inputs, whose blanks are evidence. */
-  double[][] toSampleFor(Table aligned) {
-    return huge.solvable(extended(aligned, codec::isInput));
+  /** Draws all but the inputs, whose blanks are evidence. */
+  Table sampledFor(Table given, UnaryOperator<double[][]> draw) {
+    Table aligned = aligned(given);
+    return withFills(aligned, draw.apply(huge.solvable(extended(aligned, codec::isInput))));
   }
 
   /** For predicting a column. The other blanks are evidence, unless they are drawn with it. */
@@ -91,20 +86,15 @@ public final class TableRows {
 
   /** Given the indicators that are known. The others are summed out. */
   public double[] logDensities(double[][] rows, Chain chain, Engine engine, Progress.Task task) {
-    Scorer scorer = new Scorer(codec, chain.predictor(), engine);
     if (unknown.isEmpty()) {
-      return RowBatches.numbers(
-          rows, engine, task, batch -> scorer.logDensities(batch, chain.order()));
+      return RowBatches.numbers(rows, engine, task, new Scorer(codec, chain, engine)::logDensities);
     }
     BlankPatterns patterns = patterns(rows);
-    Chain indicators =
-        new Chain(
-            chain.predictor(),
-            Arrays.copyOf(
-                chain.order(), chain.order().length - Inputs.outputs(codec.schema).length));
+    int length = chain.order().length - Inputs.outputs(codec.schema).length;
+    Chain indicators = new Chain(chain.predictor(), Arrays.copyOf(chain.order(), length));
     double[] joint = patterns.logSums(logJoints(patterns, chain, engine));
     double[] given = patterns.logSums(logJoints(patterns, indicators, engine));
-    return IntStream.range(0, rows.length).mapToDouble(r -> joint[r] - given[r]).toArray();
+    return Vectors.of(rows.length, r -> joint[r] - given[r]);
   }
 
   /** Each row's distribution of a cell, with the indicators that are unknown summed out. */
@@ -133,7 +123,7 @@ public final class TableRows {
   }
 
   /** A blank input stays blank, since the model has no distribution of it. */
-  public Table withFills(Table rows, double[][] fills) {
+  private Table withFills(Table rows, double[][] fills) {
     return RowGroups.edited(
         rows,
         (row, r) ->
@@ -160,12 +150,8 @@ public final class TableRows {
   }
 
   private double[] logJoints(BlankPatterns patterns, Chain chain, Engine engine) {
-    Scorer scorer = new Scorer(codec, chain.predictor(), engine);
-    return RowBatches.numbers(
-        patterns.variants,
-        engine,
-        new Progress.Task() {},
-        batch -> scorer.logJoints(batch, chain.order()));
+    Scorer scorer = new Scorer(codec, chain, engine);
+    return RowBatches.numbers(patterns.variants, engine, new Progress.Task() {}, scorer::logJoints);
   }
 
   /** Every unseen label of a column becomes the index after its last label. */

@@ -79,8 +79,7 @@ public record TableSampler(TableCodec codec, List<Chain> chains, Engine engine) 
 
   /** Fills a batch in place, each row by its own random numbers, and gives their log-weights. */
   double[] pass(double[][] rows, Chain chain, Filler.Wanted wanted, IntFunction<Randomness> ofRow) {
-    List<DoubleSupplier> uniforms =
-        IntStream.range(0, rows.length).mapToObj(ofRow).map(TableSampler::uniforms).toList();
+    List<DoubleSupplier> uniforms = Vectors.list(rows.length, r -> uniforms(ofRow.apply(r)));
     Filler filler =
         new Filler(codec, rows, chain.predictor().start(rows, engine), uniforms, wanted);
     Arrays.stream(chain.order()).forEach(filler::fill);

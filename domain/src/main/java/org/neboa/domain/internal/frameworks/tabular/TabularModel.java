@@ -2,8 +2,8 @@ package org.neboa.domain.internal.frameworks.tabular;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
 import org.neboa.api.Findings;
@@ -17,6 +17,7 @@ import org.neboa.domain.Split;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
+import org.neboa.domain.internal.math.Vectors;
 
 /** What the models of a {@link TabularFamily} answer alike. */
 public interface TabularModel
@@ -39,8 +40,7 @@ public interface TabularModel
 
   @Override
   default Table sampleFor(Table given, long seed, Engine engine) {
-    Table aligned = rows().aligned(given);
-    return rows().withFills(aligned, sampler(engine).complete(rows().toSampleFor(aligned), seed));
+    return rows().sampledFor(given, open -> sampler(engine).complete(open, seed));
   }
 
   @Override
@@ -55,12 +55,12 @@ public interface TabularModel
 
   @Override
   default List<String> findings() {
-    return rows().codec.findings();
+    return rows().codec().findings();
   }
 
   @Override
   default List<String> rules() {
-    return rows().codec.spelledRules();
+    return rows().codec().spelledRules();
   }
 
   /** {@link #surprises}, from what gives those of a batch of extended rows by column. */
@@ -68,17 +68,13 @@ public interface TabularModel
     Split.requireRows(given, 1, "explaining");
     double[][] rows = rows().extended(given);
     int width = schema().width();
+    Function<double[][], double[]> byRow =
+        batch -> {
+          double[][] columns = byColumn.apply(batch);
+          return Vectors.of(batch.length * width, cell -> columns[cell % width][cell / width]);
+        };
     return Array.of(
         Shape.of(rows.length, width),
-        RowBatches.numbers(
-            rows,
-            engine,
-            new Progress.Task() {},
-            batch -> {
-              double[][] columns = byColumn.apply(batch);
-              return IntStream.range(0, batch.length * width)
-                  .mapToDouble(cell -> columns[cell % width][cell / width])
-                  .toArray();
-            }));
+        RowBatches.numbers(rows, engine, new Progress.Task() {}, byRow));
   }
 }

@@ -42,6 +42,10 @@ public record Allowed(double low, double high, Optional<DoublePredicate> test) {
     return low == Double.NEGATIVE_INFINITY && high == Double.POSITIVE_INFINITY && test.isEmpty();
   }
 
+  public double width() {
+    return high - low;
+  }
+
   public boolean isOneValue() {
     return low == high;
   }

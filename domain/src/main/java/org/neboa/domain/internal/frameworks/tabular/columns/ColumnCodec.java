@@ -110,7 +110,10 @@ public record ColumnCodec(
   }
 
   public static Rounding rounding(Table rows, int index) {
-    return rounding(rows.schema().columns().get(index), new ValueCounts(rows.known(index)));
+    Column column = rows.schema().columns().get(index);
+    return column.hasStates()
+        ? Rounding.WHOLE
+        : rounding(column, new ValueCounts(rows.known(index)));
   }
 
   private static Rounding rounding(Column column, ValueCounts values) {
@@ -161,6 +164,17 @@ public record ColumnCodec(
 
   public boolean isLabel() {
     return variables.get(0) instanceof LabelVariable;
+  }
+
+  /** How many it has; 0 for a number. */
+  public int labels() {
+    return variables.get(0) instanceof LabelVariable own ? own.labels() : 0;
+  }
+
+  /** The same with its range longer by so much at each end. */
+  public ColumnCodec widened(double more) {
+    Allowed wider = Allowed.between(range.low() - more, range.high() + more);
+    return new ColumnCodec(column, rounding, offset, wider, split, fields, variables, alone);
   }
 
   /** The row's cell less its offset, in steps; NaN if either is blank. */
@@ -222,14 +236,14 @@ public record ColumnCodec(
   /** The steps that an equation leaves the cell, unless they are none, or too many to matter. */
   public Optional<Uniform> solutions(Allowed values, double[] row) {
     Allowed steps =
-        variables.get(0) instanceof LabelVariable own
+        isLabel()
             ? Allowed.between(
                 Math.max(0, Math.ceil(values.low())),
-                Math.min(own.labels() - 1, Math.floor(values.high())))
+                Math.min(labels() - 1, Math.floor(values.high())))
             : encode(values, row);
     return !values.isAny()
             && steps.low() <= steps.high()
-            && steps.high() - steps.low() < 1e9
+            && steps.width() < 1e9
             && fields.size() == 1
         ? Optional.of(new Uniform(steps.low(), steps.high()))
         : Optional.empty();
@@ -254,7 +268,7 @@ public record ColumnCodec(
     }
     List<String> found = new ArrayList<>();
     found.add("from " + own.spell(range.low()) + " to " + own.spell(range.high()));
-    if (own.notation().time().isEmpty() && range.high() - range.low() < rounding.value(1e7)) {
+    if (own.notation().time().isEmpty() && range.width() < rounding.value(1e7)) {
       BigDecimal step = BigDecimal.valueOf(rounding.value(1));
       found.add(
           rounding.isClock()

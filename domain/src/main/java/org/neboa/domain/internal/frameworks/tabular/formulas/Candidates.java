@@ -56,9 +56,7 @@ final class Candidates {
 
   /** The signed sums of cells that come near the column. */
   List<Offset> offsets() {
-    return path.stream()
-        .filter(fit -> fit.unexplained() < 0.25)
-        .map(fit -> coefficients(fit, i -> Math.rint(fit.coefficients()[i])))
+    return wholeCoefficients(path, 0.25)
         .filter(sum -> sum.containsValue(1.0))
         .filter(sum -> sum.values().stream().allMatch(c -> Math.abs(c) == 1))
         .filter(sum -> sum.keySet().stream().allMatch(j -> terms.get(j).formula().column() >= 0))
@@ -132,15 +130,13 @@ final class Candidates {
     double step = rounding.value(1);
     double variance = StatUtils.populationVariance(y);
     return Stream.concat(
-            path.stream()
-                .filter(fit -> fit.unexplained() < 0.5)
-                .map(fit -> coefficients(fit, i -> Math.rint(fit.coefficients()[i]))),
+            wholeCoefficients(path, 0.5),
             path.stream()
                 .filter(fit -> fit.unexplained() * variance < step * step / 2)
                 .map(fit -> coefficients(fit, i -> shortest(fit, i))))
         .filter(sum -> !sum.isEmpty())
         .distinct()
-        .map(sum -> shifted(combined(sum, PLUS, MINUS, Candidates::times, 0)));
+        .map(sum -> shifted(combined(terms, sum, PLUS, MINUS, Candidates::times, 0)));
   }
 
   private Stream<Term> multiples() {
@@ -158,10 +154,8 @@ final class Candidates {
         factors.stream()
             .filter(term -> Arrays.stream(rows).noneMatch(r -> term.values()[r] == 0))
             .toList();
-    return Regression.path(logs.apply(y), usable.stream().map(Term::values).map(logs).toList(), 2)
-        .stream()
-        .filter(fit -> fit.unexplained() < 0.2)
-        .map(fit -> coefficients(fit, i -> Math.rint(fit.coefficients()[i])))
+    List<double[]> ofFactors = usable.stream().map(Term::values).map(logs).toList();
+    return wholeCoefficients(Regression.path(logs.apply(y), ofFactors, 2), 0.2)
         .filter(powers -> !powers.isEmpty() && powers.size() <= 5)
         .filter(powers -> powers.values().stream().allMatch(power -> Math.abs(power) <= 3))
         .distinct()
@@ -225,8 +219,8 @@ final class Candidates {
 
   /** Whether some value, in the column's steps, comes often among the first rows. */
   private boolean repeats(IntToDoubleFunction ofRow) {
-    double[] steps = new double[Math.min(PROBES, y.length)];
-    Arrays.setAll(steps, r -> rounding.index(ofRow.applyAsDouble(r)));
+    double[] steps =
+        Vectors.of(Math.min(PROBES, y.length), r -> rounding.index(ofRow.applyAsDouble(r)));
     Arrays.sort(steps);
     return IntStream.range(LEAST_HITS - 1, steps.length)
         .anyMatch(i -> steps[i] == steps[i + 1 - LEAST_HITS]);
@@ -239,15 +233,6 @@ final class Candidates {
             IntStream.range(0, y.length).mapToDouble(r -> rounding.index(y[r] - term.values()[r])));
     double gap = gaps.total == 0 ? 0 : rounding.value(gaps.values[Vectors.argmax(gaps.counts)]);
     return gap == 0 ? term : term.then(gap < 0 ? MINUS : PLUS, Math.abs(gap));
-  }
-
-  private Term combined(
-      Map<Integer, Double> weights,
-      Operation up,
-      Operation down,
-      BiFunction<Term, Double, Term> weighted,
-      double neutral) {
-    return combined(terms, weights, up, down, weighted, neutral);
   }
 
   /** The terms with positive weights come first. */
@@ -285,6 +270,14 @@ final class Candidates {
 
   private static Term raised(Term term, double power) {
     return power == 1 ? term : term.then(POWER, power);
+  }
+
+  /** Of each fit that leaves less than so much unexplained. */
+  private static Stream<Map<Integer, Double>> wholeCoefficients(
+      List<Regression.Fit> fits, double most) {
+    return fits.stream()
+        .filter(fit -> fit.unexplained() < most)
+        .map(fit -> coefficients(fit, i -> Math.rint(fit.coefficients()[i])));
   }
 
   /** The terms whose coefficient is not 0, by their index. */

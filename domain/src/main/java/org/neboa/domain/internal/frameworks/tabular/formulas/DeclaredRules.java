@@ -28,7 +28,6 @@ import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.domain.internal.frameworks.tabular.columns.ColumnCodec;
-import org.neboa.domain.internal.frameworks.tabular.columns.Rounding;
 import org.neboa.domain.internal.frameworks.tabular.rules.Equation;
 import org.neboa.domain.internal.frameworks.tabular.rules.Formula;
 import org.neboa.domain.internal.frameworks.tabular.rules.Inequality;
@@ -104,9 +103,7 @@ public final class DeclaredRules {
       throw refusal("one side of an equation must be a column by itself");
     }
     Formula formula = ticks(column) > 1 ? days.then(Operation.TIMES, ticks(column)) : days;
-    boolean isBit = rows.schema().columns().get(column).hasStates();
-    double slack =
-        FormulaSearch.slack(isBit ? Rounding.WHOLE : ColumnCodec.rounding(rows, column), 0);
+    double slack = FormulaSearch.slack(ColumnCodec.rounding(rows, column), 0);
     Equation counted = FormulaSearch.counted(rows, Formula.cell(column), formula, slack);
     return new Equation(counted.cell(), formula, slack, counted.share(), true);
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
@@ -148,7 +149,8 @@ public final class FormulaSearch {
 
   /** An input is given, so no formula may give it. */
   private boolean mayDerive(int column) {
-    return !isDerived(column) && !Ints.contains(all.schema().inputs(), column);
+    return derivations.get(column).equals(Derivation.NONE)
+        && !Ints.contains(all.schema().inputs(), column);
   }
 
   /** The equation with the share of all the rows that obey it. */
@@ -177,7 +179,7 @@ public final class FormulaSearch {
     }
     boolean isBit = column(target).hasStates();
     double[] y = target.values();
-    Rounding rounding = isBit ? Rounding.WHOLE : ColumnCodec.rounding(all, index);
+    Rounding rounding = ColumnCodec.rounding(all, index);
     List<Term> usable =
         terms.stream()
             .filter(term -> among.contains(term.formula().columns().get(0)))
@@ -248,22 +250,18 @@ public final class FormulaSearch {
       Term target, Rounding rounding, int[] open, Candidates candidates) {
     double[] y = target.select(open).values();
     double[] costs = costs(Arrays.stream(y).map(rounding::index).toArray());
+    Function<Formula, Stream<Match>> matches =
+        formula -> {
+          double[] gaps = Vectors.of(y.length, i -> Math.abs(y[i] - formula.of(rows[open[i]])));
+          double least = formula.column() >= 0 ? 0 : EQUATION_GAIN * y.length;
+          return IntStream.rangeClosed(0, MOST_SLACK)
+              .mapToObj(steps -> match(formula, gaps, costs, rounding, steps))
+              .filter(match -> match.gain > (match.share == 1 ? 0 : least))
+              .filter(match -> isShared(open, gaps, match.slack));
+        };
     return candidates
         .formulas(term -> term.formula().column() < 0 ? 0 : Term.ticksPerDay(column(term)))
-        .flatMap(
-            formula -> {
-              double[] gaps = new double[y.length];
-              Arrays.setAll(gaps, i -> Math.abs(y[i] - formula.of(rows[open[i]])));
-              return IntStream.rangeClosed(0, MOST_SLACK)
-                  .mapToObj(steps -> match(formula, gaps, costs, rounding, steps))
-                  .filter(
-                      match ->
-                          match.gain
-                              > (formula.column() >= 0 || match.share == 1
-                                  ? 0
-                                  : EQUATION_GAIN * y.length))
-                  .filter(match -> isShared(open, gaps, match.slack));
-            })
+        .flatMap(matches)
         .reduce((first, later) -> later.gain > first.gain + 1 ? later : first);
   }
 
@@ -327,14 +325,12 @@ public final class FormulaSearch {
   private static double[] costs(double[] steps) {
     ValueCounts counts = new ValueCounts(Arrays.stream(steps));
     Marginal curve = Marginal.smooth(SharedCounts.whole(counts));
-    return Arrays.stream(steps)
-        .map(
-            k -> {
-              double others = counts.counts[Vectors.countBelow(counts.values, k)] - 1;
-              double smooth = curve.mass(k);
-              return -Math.log(others > 1 ? others / counts.total : smooth);
-            })
-        .toArray();
+    double[] costs = new double[steps.length];
+    for (int i = 0; i < costs.length; i++) {
+      double others = counts.counts[Vectors.countBelow(counts.values, steps[i])] - 1;
+      costs[i] = -Math.log(others > 1 ? others / counts.total : curve.mass(steps[i]));
+    }
+    return costs;
   }
 
   /** A term of an offset is a number that is known wherever the column is. */
@@ -342,10 +338,6 @@ public final class FormulaSearch {
     return !all.schema().columns().get(term).hasStates()
         && IntStream.range(0, all.rows())
             .noneMatch(r -> Double.isNaN(all.get(r, term)) && !Double.isNaN(all.get(r, column)));
-  }
-
-  private boolean isDerived(int column) {
-    return !derivations.get(column).equals(Derivation.NONE);
   }
 
   private boolean needs(int term, int column) {

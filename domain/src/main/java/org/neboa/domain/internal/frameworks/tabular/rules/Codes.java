@@ -18,8 +18,8 @@ record Codes(int column, double[] codes) implements Rule {
    * They have one length, of four digits or more. They leave most numbers between them out, and
    * nearly all are shared.
    */
-  static Optional<Rule> find(int column, double[] cells, Fingerprints rows, int leastSubjects) {
-    ValueCounts all = new ValueCounts(Arrays.stream(cells));
+  static Optional<Rule> find(Term cell, Fingerprints rows, int leastSubjects) {
+    ValueCounts all = new ValueCounts(Arrays.stream(cell.values()));
     int count = all.values.length;
     if (count < 5
         || 4 * count > all.total
@@ -29,8 +29,9 @@ record Codes(int column, double[] codes) implements Rule {
         || 2 * Arrays.stream(all.values).filter(x -> x % 5 == 0).count() > count) {
       return Optional.empty();
     }
-    Microaggregation groups = new Microaggregation(cells, rows, leastSubjects);
+    Microaggregation groups = new Microaggregation(cell.values(), rows, leastSubjects);
     double[] shared = Arrays.stream(all.values).filter(groups::isCommon).toArray();
+    int column = cell.formula().column();
     return shared.length < 0.8 * count ? Optional.empty() : Optional.of(new Codes(column, shared));
   }
 

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
@@ -40,19 +39,13 @@ public record Determination(Formula from, int to, double[] keys, double[] values
   private static final int KEYS_FOR_AN_EXCEPTION = 50;
 
   /** A key's distinct values, with each row's index among them, or a negative number. */
-  static final class Key {
-    final Formula formula;
-    final double[] distinct;
-    final int[] ofRow;
-    final boolean isLabel;
-
-    Key(Formula formula, double[] cells, boolean isLabel) {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Key(Formula formula, double[] distinct, int[] ofRow, boolean isLabel) {
+    static Key of(Term term, boolean isLabel) {
+      double[] cells = term.values();
       double[] distinct = new ValueCounts(Arrays.stream(cells)).values;
-      this.formula = formula;
-      this.distinct = distinct;
-      this.ofRow =
-          Arrays.stream(cells).mapToInt(key -> Arrays.binarySearch(distinct, key + 0.0)).toArray();
-      this.isLabel = isLabel;
+      int[] ofRow = Vectors.ints(cells.length, r -> Arrays.binarySearch(distinct, cells[r] + 0.0));
+      return new Key(term.formula(), distinct, ofRow, isLabel);
     }
   }
 
@@ -107,15 +100,9 @@ public record Determination(Formula from, int to, double[] keys, double[] values
       return Optional.empty();
     }
     int[] listed =
-        IntStream.range(0, values.length)
-            .filter(k -> holders[k] >= leastSubjects && column.holds(values[k]))
-            .toArray();
-    return Optional.of(
-        new Determination(
-            key.formula,
-            to,
-            Arrays.stream(listed).mapToDouble(k -> key.distinct[k]).toArray(),
-            Arrays.stream(listed).mapToDouble(k -> values[k]).toArray()));
+        Vectors.where(values.length, k -> holders[k] >= leastSubjects && column.holds(values[k]));
+    double[] keys = Vectors.at(key.distinct, listed);
+    return Optional.of(new Determination(key.formula, to, keys, Vectors.at(values, listed)));
   }
 
   @Override

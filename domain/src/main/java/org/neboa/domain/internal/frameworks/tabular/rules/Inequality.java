@@ -25,7 +25,9 @@ public record Inequality(Formula smaller, Formula larger, boolean strict, boolea
    */
   private static final int LEAST_CROWD = 12;
 
-  static Optional<Rule> find(Formula smaller, double[] a, Formula larger, double[] b) {
+  static Optional<Rule> find(Term smaller, Term larger) {
+    double[] a = smaller.values();
+    double[] b = larger.values();
     for (int r = 0; r < a.length; r++) {
       if (a[r] > b[r]) {
         return Optional.empty();
@@ -48,7 +50,7 @@ public record Inequality(Formula smaller, Formula larger, boolean strict, boolea
     double median = gaps[gaps.length / 2];
     double deviation = Arrays.stream(gaps).map(gap -> Math.abs(gap - median)).sum() / gaps.length;
     boolean crowded = gaps[Math.min(LEAST_CROWD, gaps.length) - 1] <= gaps[0] + deviation / 4;
-    return Optional.of(new Inequality(smaller, larger, gaps[0] > 0, crowded));
+    return Optional.of(new Inequality(smaller.formula(), larger.formula(), gaps[0] > 0, crowded));
   }
 
   @Override

@@ -56,27 +56,27 @@ public final class RuleSearch {
   private Stream<Rule> lookups() {
     List<Determination.Key> single = cells.stream().map(cell -> key(held(cell))).toList();
     List<Determination.Key> parts =
-        cells.stream().flatMap(cell -> cell.parts(column(cell))).map(this::key).toList();
-    List<Determination.Key> pairs = pairs().map(this::key).toList();
-    return IntStream.range(0, cells.size())
-        .boxed()
-        .flatMap(
-            i -> {
-              Term to = cells.get(i);
-              List<Rule> found = lookups(single, to).toList();
-              boolean isVaried = single.get(i).distinct.length >= LEAST_VALUES_FOR_PAIRS;
-              Stream<Rule> other =
-                  Stream.concat(
-                      lookups(column(to).hasStates() ? coarsestFirst(parts) : List.of(), to),
-                      lookups(isVaried ? coarsestFirst(pairs) : List.of(), to));
-              return found.isEmpty() ? other.findFirst().stream() : found.stream();
-            });
+        coarsestFirst(cells.stream().flatMap(cell -> cell.parts(column(cell))));
+    List<Determination.Key> pairs = coarsestFirst(pairs());
+    List<Rule> rules = new ArrayList<>();
+    for (int i = 0; i < cells.size(); i++) {
+      Term to = cells.get(i);
+      List<Rule> found = lookups(single, to).toList();
+      rules.addAll(found);
+      if (found.isEmpty()) {
+        boolean isVaried = single.get(i).distinct().length >= LEAST_VALUES_FOR_PAIRS;
+        Stream<Rule> byParts = lookups(column(to).hasStates() ? parts : List.of(), to);
+        Stream<Rule> byPairs = lookups(isVaried ? pairs : List.of(), to);
+        Stream.concat(byParts, byPairs).findFirst().ifPresent(rules::add);
+      }
+    }
+    return rules.stream();
   }
 
   private Stream<Rule> lookups(List<Determination.Key> keys, Term to) {
     int index = to.formula().column();
     return keys.stream()
-        .filter(key -> !key.formula.reads(index))
+        .filter(key -> !key.formula().reads(index))
         .flatMap(
             key ->
                 Determination.find(
@@ -84,8 +84,10 @@ public final class RuleSearch {
                     .stream());
   }
 
-  private static List<Determination.Key> coarsestFirst(List<Determination.Key> keys) {
-    return keys.stream().sorted(Comparator.comparingInt(key -> key.distinct.length)).toList();
+  private List<Determination.Key> coarsestFirst(Stream<Term> keys) {
+    return keys.map(this::key)
+        .sorted(Comparator.comparingInt(key -> key.distinct().length))
+        .toList();
   }
 
   private Stream<Term> pairs() {
@@ -119,20 +121,14 @@ public final class RuleSearch {
   }
 
   private Determination.Key key(Term term) {
-    return new Determination.Key(
-        term.formula(), term.values(), model.get(term.formula().columns().get(0)).hasStates());
+    return Determination.Key.of(term, model.get(term.formula().columns().get(0)).hasStates());
   }
 
   private Stream<Rule> codes() {
     return cells.stream()
-        .filter(
-            cell ->
-                column(cell).type() == Column.Type.INTEGER && Term.ticksPerDay(column(cell)) == 0)
-        .flatMap(
-            cell ->
-                Codes.find(
-                    cell.formula().column(), cell.values(), rows.fingerprints(), leastSubjects)
-                    .stream());
+        .filter(cell -> column(cell).type() == Column.Type.INTEGER)
+        .filter(cell -> Term.ticksPerDay(column(cell)) == 0)
+        .flatMap(cell -> Codes.find(cell, rows.fingerprints(), leastSubjects).stream());
   }
 
   private Stream<Rule> inequalities() {
@@ -151,10 +147,7 @@ public final class RuleSearch {
     if (first != second && first * second == 0) {
       return Stream.empty();
     }
-    Term smaller = coarsened(a, first, second);
-    Term larger = coarsened(b, second, first);
-    return Inequality.find(smaller.formula(), smaller.values(), larger.formula(), larger.values())
-        .stream();
+    return Inequality.find(coarsened(a, first, second), coarsened(b, second, first)).stream();
   }
 
   private static Term coarsened(Term time, double ticks, double wanted) {
@@ -170,18 +163,16 @@ public final class RuleSearch {
     List<Term> years = new ArrayList<>(within(1800, 2200, 0));
     // 2000 was a leap year.
     years.add(new Term(Formula.number(2000), Vectors.filled(rows.rows(), 2000)));
-    return within(1, 31, 31).stream()
-        .flatMap(
-            day ->
-                within(1, 12, 2).stream()
-                    .flatMap(
-                        month ->
-                            years.stream()
-                                .map(year -> year.then(Operation.DAYS_IN_MONTH, month))
-                                .filter(length -> isLongEnough(length, day))
-                                .limit(1))
-                    .limit(1)
-                    .map(length -> new Inequality(day.formula(), length.formula(), false, true)));
+    List<Rule> rules = new ArrayList<>();
+    for (Term day : within(1, 31, 31)) {
+      within(1, 12, 2).stream()
+          .flatMap(month -> years.stream().map(year -> year.then(Operation.DAYS_IN_MONTH, month)))
+          .filter(length -> isLongEnough(length, day))
+          .findFirst()
+          .map(length -> new Inequality(day.formula(), length.formula(), false, true))
+          .ifPresent(rules::add);
+    }
+    return rules.stream();
   }
 
   /** No day passes its month's end, though a few would if the columns were shuffled apart. */

@@ -26,8 +26,7 @@ public record Term(Formula formula, double[] values) {
   }
 
   public Term then(Operation next, Term second) {
-    double[] results = new double[values.length];
-    Arrays.setAll(results, r -> next.of(values[r], second.values[r]));
+    double[] results = Vectors.of(values.length, r -> next.of(values[r], second.values[r]));
     return new Term(formula.then(next, second.formula), results);
   }
 
@@ -50,8 +49,6 @@ public record Term(Formula formula, double[] values) {
 
   /** In some of the rows. */
   public Term select(int[] rows) {
-    double[] selected = new double[rows.length];
-    Arrays.setAll(selected, i -> values[rows[i]]);
-    return new Term(formula, selected);
+    return new Term(formula, Vectors.at(values, rows));
   }
 }
