@@ -1,15 +1,16 @@
 package org.neboa.domain.internal.codecs;
 
+import com.google.common.primitives.Ints;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.function.DoublePredicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Settings that hold numbers with commas between. */
 public final class NumberLists {
@@ -24,7 +25,7 @@ public final class NumberLists {
           Arrays.stream(text.split(",", -1))
               .mapToDouble(each -> new BigDecimal(each.strip()).doubleValue())
               .toArray();
-      if (Arrays.stream(counts).noneMatch(count -> count == numbers.length)
+      if (!Ints.contains(counts, numbers.length)
           || !Arrays.stream(numbers).allMatch(allowed.and(Double::isFinite))) {
         throw setting.refusal(text);
       }
@@ -38,7 +39,7 @@ public final class NumberLists {
   public static double[] forEach(
       Settings settings, Setting<String> setting, int columns, DoublePredicate allowed) {
     double[] numbers = parse(settings, setting, allowed, 1, columns);
-    return IntStream.range(0, columns).mapToDouble(i -> numbers[i % numbers.length]).toArray();
+    return Vectors.of(columns, i -> numbers[i % numbers.length]);
   }
 
   /** For a note: the first few, to seven digits. */

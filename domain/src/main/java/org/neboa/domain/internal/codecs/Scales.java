@@ -19,6 +19,8 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Each column's mean and standard deviation. Cells are centred in float64, before any cast can
@@ -95,9 +97,7 @@ public final class Scales {
   public static Scales restore(Snapshot snapshot) {
     Shape shape = Shape.of(snapshot.schema().width());
     double[] scale = snapshot.array("scale", shape).toDoubles();
-    if (Arrays.stream(scale).anyMatch(x -> x <= 0)) {
-      throw new InputException("the array 'scale' must be positive");
-    }
+    Refuse.when(Arrays.stream(scale).anyMatch(x -> x <= 0), "the array 'scale' must be positive");
     return new Scales(snapshot.array("centre", shape).toDoubles(), scale);
   }
 
@@ -121,7 +121,7 @@ public final class Scales {
   /** A cell less its centre, clamped so that its square still fits the type. NaN stays NaN. */
   public double centred(double value, int column, DType type) {
     double farthest = farthest(column, type);
-    return Math.max(-farthest, Math.min(farthest, value - centre[column]));
+    return Vectors.clamp(value - centre[column], -farthest, farthest);
   }
 
   /** The kind of a row's score, which is only approximate if {@link #centred} clamps a cell. */
@@ -140,13 +140,8 @@ public final class Scales {
 
   /** Real rows, in standard deviations from their centres. */
   public Table standardised(Table rows, DType type) {
-    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
-    for (int r = 0; r < rows.rows(); r++) {
-      double[] row = rows.row(r);
-      Arrays.setAll(row, column -> centred(row[column], column, type) / scale[column]);
-      result.add(row);
-    }
-    return result.build();
+    return RowGroups.edited(
+        rows, (row, r) -> Arrays.setAll(row, i -> centred(row[i], i, type) / scale[i]));
   }
 
   /** The log-Jacobian: what standardising adds to the log-density of a complete row. */

@@ -119,9 +119,9 @@ public record ConditionalDistribution(
         return require(more, 0);
       }
       double[] own = more.logWeights();
-      int[] met = IntStream.range(0, step).filter(r -> Double.isFinite(own[r])).toArray();
+      int[] met = Vectors.where(step, r -> Double.isFinite(own[r]));
       Arrays.stream(met).mapToObj(more.rows()::row).forEach(kept::add);
-      logWeights = Doubles.concat(logWeights, Vectors.of(met.length, k -> own[met[k]]));
+      logWeights = Doubles.concat(logWeights, Vectors.at(own, met));
       double[] shares = Particles.shares(logWeights);
       int wanted = Math.max(ENOUGH, count);
       boolean repeatsNone = Arrays.stream(shares).max().orElse(1) * wanted < 1.001;

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.CellDistribution;
@@ -24,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.binding.Classifier;
+import org.neboa.api.internal.binding.RowSubset;
 import org.neboa.api.internal.binding.Sequences;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
@@ -57,9 +57,6 @@ public record Conditioning(
   private static final int DRAWS = 512;
   private static final int MOST_COMBINATIONS = 10_000;
 
-  /** Rows with every state tried are scored about this many cells at a time. */
-  private static final int CELLS_AT_ONCE = 1 << 20;
-
   public static Conditioning of(Model model, Engine engine) {
     return model instanceof Chooser own
         ? own.conditioning(engine)
@@ -79,9 +76,7 @@ public record Conditioning(
   /** The distribution among the rows of a region. */
   public ConditionalDistribution given(Region region, long seed) {
     Sequences.refuse(model, "a query or a condition");
-    if (region.isEmpty()) {
-      throw new InputException("no row can meet these conditions");
-    }
+    Refuse.when(region.isEmpty(), "no row can meet these conditions");
     for (int input : model.schema().inputs()) {
       Refuse.when(
           Double.isNaN(region.onlyValue(input)),
@@ -105,7 +100,7 @@ public record Conditioning(
       return true;
     }
     Table rows = given.alignedTo(model.schema());
-    return (states(column) > 0 && canScoreStates(rows, column))
+    return canScoreStates(rows, column)
         || canFill(RowGroups.withColumnSet(rows, column, Double.NaN));
   }
 
@@ -118,19 +113,18 @@ public record Conditioning(
       return conditioner.conditionals(given, column, seed, engine);
     }
     Table rows = RowGroups.withColumnSet(given.alignedTo(model.schema()), column, Double.NaN);
-    boolean isLabel = states(column) > 0;
-    int step = Math.max(1, CELLS_AT_ONCE / Math.max(1, states(column) * rows.width()));
     List<CellDistribution> all = new ArrayList<>();
-    for (int first = 0; first < rows.rows(); first += step) {
-      int[] part = IntStream.range(first, Math.min(rows.rows(), first + step)).toArray();
-      if (isLabel && canScoreStates(rows.selectRows(part), column)) {
-        all.addAll(byScoring(rows, part, column));
+    // Rows with every state tried are scored some at a time.
+    for (RowSubset some : RowSubset.inParts(rows.rows(), states(column) * rows.width())) {
+      int[] part = some.indices();
+      if (part.length > 0 && canScoreStates(rows.selectRows(part), column)) {
+        all.addAll(byScoring(rows, column, part));
         continue;
       }
       for (int r : part) {
         all.add(
-            isLabel && canScoreStates(rows.selectRows(r), column)
-                ? byScoring(rows, new int[] {r}, column).get(0)
+            canScoreStates(rows.selectRows(r), column)
+                ? byScoring(rows, column, r).get(0)
                 : byDrawing(rows, r, column, seed));
       }
     }
@@ -169,11 +163,11 @@ public record Conditioning(
   }
 
   private boolean canScoreStates(Table rows, int column) {
-    return model.canScore(RowGroups.withColumnSet(rows, column, 0), engine);
+    return states(column) > 0 && model.canScore(RowGroups.withColumnSet(rows, column, 0), engine);
   }
 
   /** Bayes' rule. */
-  private List<CellDistribution> byScoring(Table rows, int[] part, int column) {
+  private List<CellDistribution> byScoring(Table rows, int column, int... part) {
     int states = states(column);
     Table.Builder tried = new Table.Builder(rows.schema(), part.length * states);
     for (int r : part) {
@@ -276,7 +270,7 @@ public record Conditioning(
             start.rows().head(1), new double[] {Double.NEGATIVE_INFINITY}, start.kind(), false);
       }
       Randomness randomness = Randomness.of(seed).branch("region");
-      double[] logWeights = Vectors.of(met.length, k -> start.logWeights()[met[k]]);
+      double[] logWeights = Vectors.at(start.logWeights(), met);
       Particles rows = new Particles(start.rows().selectRows(met), logWeights, start.kind(), false);
       boolean drawn = false;
       boolean anyLeft = weighted.isPresent();

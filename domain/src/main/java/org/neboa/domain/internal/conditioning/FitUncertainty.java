@@ -70,10 +70,12 @@ public final class FitUncertainty {
 
     double of(Table rows, int row) {
       double cell = rows.get(row, column);
-      double z = ((Double.isNaN(label) ? cell : cell == label ? 1 : 0) - mean) / deviation;
-      return Double.isNaN(cell)
-          ? 0
-          : Double.isNaN(label) ? Math.pow(Math.max(-FARTHEST, Math.min(FARTHEST, z)), power) : z;
+      if (Double.isNaN(cell)) {
+        return 0;
+      }
+      return Double.isNaN(label)
+          ? Math.pow(Vectors.clamp((cell - mean) / deviation, -FARTHEST, FARTHEST), power)
+          : ((cell == label ? 1 : 0) - mean) / deviation;
     }
   }
 
@@ -151,14 +153,10 @@ public final class FitUncertainty {
     double[] known = cases.known(column).toArray();
     int states = cases.schema().columns().get(column).states();
     if (states == 0) {
-      return Stream.of(
-              new Statistic(
-                  column,
-                  Double.NaN,
-                  StatUtils.mean(known),
-                  Math.sqrt(StatUtils.variance(known)),
-                  1))
-          .filter(own -> own.deviation > 0);
+      double deviation = Math.sqrt(StatUtils.variance(known));
+      return deviation > 0
+          ? Stream.of(new Statistic(column, Double.NaN, StatUtils.mean(known), deviation, 1))
+          : Stream.empty();
     }
     ValueCounts counts = new ValueCounts(Arrays.stream(known));
     IntFunction<Statistic> indicator =

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -20,6 +19,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Refuse;
 
 /**
@@ -41,6 +41,11 @@ public final class KeyedDraws {
 
   /** The rows from {@code start} up to {@code end}. */
   private record Block(long start, long end) {
+    /** The one that holds a row, if all have this size. */
+    static Block around(long row, long size) {
+      return new Block(row - row % size, row - row % size + size);
+    }
+
     int size() {
       return (int) (end - start);
     }
@@ -88,11 +93,7 @@ public final class KeyedDraws {
           long wanted = Math.min(size, rowsBefore + count - block.start);
           return model.sample((int) Math.max(chains + 1L, wanted), block.seed(seed), engine);
         };
-    return cut(
-        count,
-        rowsBefore,
-        row -> new Block(row - row % size, row - row % size + size),
-        all -> all.stream().map(begun));
+    return cut(count, rowsBefore, row -> Block.around(row, size), all -> all.stream().map(begun));
   }
 
   /**
@@ -117,8 +118,9 @@ public final class KeyedDraws {
     long alone = byCells ? FIRST_BLOCK : 0;
     Function<Block, Table> work =
         block -> {
-          int[] nearest = new int[block.size()];
-          Arrays.setAll(nearest, i -> (int) Math.max(0, Math.min(last, block.start + i - before)));
+          int[] nearest =
+              Vectors.ints(
+                  block.size(), i -> (int) Math.max(0, Math.min(last, block.start + i - before)));
           long own =
               block.start < alone ? keyed(block.seed(seed), rows, nearest[0]) : block.seed(seed);
           try {
@@ -153,7 +155,7 @@ public final class KeyedDraws {
   /** Blocks end at 16, at each power of 2 from 256, and then at multiples of the longest. */
   private static Block blockOf(long row, int longest) {
     if (row >= longest) {
-      return new Block(row - row % longest, row - row % longest + longest);
+      return Block.around(row, longest);
     }
     long start = row < FIRST_BLOCK ? 0 : row < BATCH ? FIRST_BLOCK : Long.highestOneBit(row);
     return new Block(
@@ -178,10 +180,8 @@ public final class KeyedDraws {
     Table.Builder wanted = new Table.Builder(requireNonNull(done.peek()).schema(), count);
     for (Block block : blocks) {
       int from = (int) Math.max(0, rowsBefore - block.start);
-      wanted.addAll(
-          requireNonNull(done.next())
-              .selectRows(
-                  IntStream.range(from, (int) (Math.min(end, block.end) - block.start)).toArray()));
+      int to = (int) (Math.min(end, block.end) - block.start);
+      wanted.addAll(requireNonNull(done.next()).selectRows(IntStream.range(from, to).toArray()));
     }
     return wanted.build();
   }

@@ -59,6 +59,6 @@ public record Particles(Table rows, double[] logWeights, Kind kind, boolean hasR
     double[] shares = shares(logWeights);
     int[] kept = Vectors.where(shares.length, r -> shares[r] > 0);
     double[] values = Vectors.of(kept.length, k -> rows.get(kept[k], column));
-    return new WeightedValues(values, Vectors.of(kept.length, k -> shares[kept[k]]), ofResult);
+    return new WeightedValues(values, Vectors.at(shares, kept), ofResult);
   }
 }

@@ -1,10 +1,8 @@
 package org.neboa.domain.internal.distributed;
 
-import com.google.common.primitives.Ints;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Set;
 import org.neboa.api.Checkpoints;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
@@ -20,7 +18,9 @@ import org.neboa.api.internal.families.NeedsExtremeRows;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Refuse;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Trains a network by local updates and averaging (McDonald, Hall and Mann 2010). In each round,
@@ -141,11 +141,8 @@ public record WeightAveraging(Family family, Settings settings, long rows, int t
   }
 
   private static Table unlike(Table known, Table candidates) {
-    Map<Array, Integer> left = new LinkedHashMap<>();
-    IntStream.range(0, candidates.rows())
-        .forEach(row -> left.putIfAbsent(Array.vector(candidates.row(row)), row));
-    IntStream.range(0, known.rows()).forEach(row -> left.remove(Array.vector(known.row(row))));
-    return candidates.selectRows(Ints.toArray(left.values()));
+    Set<Array> seen = new HashSet<>(Vectors.list(known.rows(), r -> Array.vector(known.row(r))));
+    return RowGroups.where(candidates, r -> seen.add(Array.vector(candidates.row(r))));
   }
 
   private static Array mean(List<Named<Array>> checkpoints, String name) {

@@ -62,15 +62,15 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   public record Rows(Table train, Optional<Table> validation) {}
 
   public String family() {
-    if (ofOneClass().family().equals(MixtureFamily.NAME)) {
-      throw new InputException(
-          "a fit cannot go on from a mixture of models; compare on the old and new rows together");
-    }
+    String name = ofOneClass().family();
+    Refuse.when(
+        name.equals(MixtureFamily.NAME),
+        "a fit cannot go on from a mixture of models; compare on the old and new rows together");
     Refuse.when(
         old.schema().inputs().length > 0,
         "a fit cannot go on from a conditional model; fit it to the old and new rows together");
     Sequences.refuse(old, "a fit that goes on from it");
-    return ofOneClass().family();
+    return name;
   }
 
   /** With the old model as one of another family, if that family can start from it. */
@@ -89,10 +89,10 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
 
   /** Whether to fit afresh, because there are no weights to start at or the rows outgrow them. */
   public boolean startsAfresh(Family family, Table given, Progress progress) {
-    if (!family.name().equals(family())) {
-      throw new InputException(
-          "a fit of %s cannot go on from a %s model".formatted(family.name(), family()));
-    }
+    String name = family();
+    Refuse.when(
+        !family.name().equals(name),
+        "a fit of %s cannot go on from a %s model".formatted(family.name(), name));
     if (family.keepsSpelling()) {
       if (Subjects.canCount(given, ofOneClass())) {
         return !family.takesStart()
@@ -103,10 +103,9 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
           "The new rows lack the model's subject (%s), so a new label or range could be one person's, and none can be learned."
               .formatted(Messages.listed(old.schema().layout().subject())));
     }
-    if (!family.takesStart()) {
-      throw new InputException(
-          family() + " cannot go on from a model; fit it to the old and new rows together");
-    }
+    Refuse.when(
+        !family.takesStart(),
+        name + " cannot go on from a model; fit it to the old and new rows together");
     return false;
   }
 
@@ -134,12 +133,11 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
 
   /** The old settings under the changes, which must leave any weights their shapes. */
   public Settings settings(Family family, Settings changes, boolean afresh) {
-    Snapshot own = ofOneClass();
-    if (!own.settings().asMap().getOrDefault("weights", Setting.AUTO).equals(Setting.AUTO)) {
-      throw new InputException(
-          "a fit cannot go on from a model of weighted rows; fit it to the old and new rows together");
-    }
-    Map<String, String> kept = new LinkedHashMap<>(own.settings().asMap());
+    Settings own = ofOneClass().settings();
+    Map<String, String> kept = new LinkedHashMap<>(own.asMap());
+    Refuse.when(
+        !kept.getOrDefault("weights", Setting.AUTO).equals(Setting.AUTO),
+        "a fit cannot go on from a model of weighted rows; fit it to the old and new rows together");
     BY_ROWS.stream()
         .filter(family.settings()::contains)
         .forEach(setting -> kept.remove(setting.name()));
@@ -147,8 +145,8 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
       // An earlier fit that went on may have lowered it.
       kept.remove(TrainingSettings.LEARNING_RATE.name());
     } else if ("adamw".equals(kept.get("optimiser"))
-        && !own.settings().isAuto(TrainingSettings.LEARNING_RATE)) {
-      double rate = Math.min(HIGHEST_RATE, own.settings().get(TrainingSettings.LEARNING_RATE));
+        && !own.isAuto(TrainingSettings.LEARNING_RATE)) {
+      double rate = Math.min(HIGHEST_RATE, own.get(TrainingSettings.LEARNING_RATE));
       kept.put(TrainingSettings.LEARNING_RATE.name(), Double.toString(rate));
     }
     Settings settings = Settings.of(kept).with(changes.asMap()).validated(family.settings());
@@ -203,9 +201,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
               .formatted(line));
     }
     int[] kept = Vectors.where(bound.rows(), row -> bound.count(row, Binding.Mark.UNSEEN) == 0);
-    if (kept.length == 0) {
-      throw new InputException("no new row has only labels that the model knows; fit afresh");
-    }
+    Refuse.when(kept.length == 0, "no new row has only labels that the model knows; fit afresh");
     return kept.length == bound.rows() ? bound.known() : bound.known().selectRows(kept);
   }
 

@@ -59,12 +59,11 @@ public record HeldOutRows(
   /** A large table is not copied or fitted again: the rows held out of it will do, or a sample. */
   public static HeldOutRows of(
       Candidate candidate, TrainingRows train, Provenance provenance, FitContext context) {
-    if (!train.table().isLarge() || train.isByClass() || context.validation().isPresent()) {
+    Table rows = train.table();
+    if (!rows.isLarge() || train.isByClass() || context.validation().isPresent()) {
       return new HeldOutRows(candidate, train, provenance, context);
     }
-    TrainingRows sample =
-        new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label(), train.together());
-    Table rows = train.table();
+    TrainingRows sample = new TrainingRows(Tables.bounded(rows), train.label(), train.together());
     FitContext own =
         holdsOut(candidate) ? context.withValidation(heldOutOf(rows, candidate, context)) : context;
     return new HeldOutRows(candidate, sample, provenance, own);

@@ -91,14 +91,12 @@ public record TrainingRows(Table table, OptionalInt label, Optional<Family> toge
       return PerClass.fit(estimator, rows, label.getAsInt(), context);
     }
     Model model = estimator.fit(rows, context);
+    if (together.isEmpty()) {
+      return model;
+    }
     Snapshot own = model.snapshot();
-    return together
-        .map(
-            family ->
-                family.restore(
-                    own.withArrays(
-                        own.arrays().with(Classifier.LABEL, Array.vector(label.getAsInt())))))
-        .orElse(model);
+    Array index = Array.vector(label.getAsInt());
+    return together.get().restore(own.withArrays(own.arrays().with(Classifier.LABEL, index)));
   }
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.monitoring;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -8,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.Anomaly;
@@ -45,36 +45,23 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer, Set<String> u
             i -> i == label || unknown.contains(names.get(i)) ? 1 : baseline.blankShare(i));
     boolean[] later = baseline.timeline().areLater(rows.all());
     Binding moved = baseline.movedBack(scorer, rows);
-    OutlierMeasures measures =
-        baseline.measure(scorer, moved, false).charging(rows, i -> blanks[i]);
-    IntFunction<OptionalInt> impossible =
-        r ->
-            IntStream.range(0, blanks.length)
-                .filter(
-                    i ->
-                        OutlierMeasures.charge(rows.mark(r, i), blanks[i])
-                            == OutlierMeasures.IMPOSSIBLE)
-                .findFirst();
+    OutlierMeasures measures = baseline.measure(scorer, moved, false).charging(rows, blanks);
     List<Anomaly> found = new ArrayList<>();
+    IntStream.Builder suspects = IntStream.builder();
     for (int r = 0; r < rows.rows(); r++) {
       AnomalyScale scale = baseline.scale(later[r]);
+      OptionalInt impossible = OutlierMeasures.firstImpossible(rows, r, blanks);
       double score =
-          Math.max(
-              scale.score(measures, r), impossible.apply(r).isPresent() ? scale.beyondAll() : 0);
+          Math.max(scale.score(measures, r), impossible.isPresent() ? scale.beyondAll() : 0);
       double p = scale.pValue(score);
       found.add(new Anomaly(score, p, p <= rate, Optional.empty(), Optional.empty()));
+      if (p <= rate) {
+        suspects.add(impossible.orElse(scale.mostSurprising(measures, r).orElse(-1)));
+      }
     }
     int[] flagged = Vectors.where(rows.rows(), r -> found.get(r).flagged());
     Table known = moved.select(flagged).known();
-    int[] blamed =
-        Arrays.stream(flagged)
-            .map(
-                r ->
-                    impossible
-                        .apply(r)
-                        .orElseGet(
-                            () -> baseline.scale(later[r]).mostSurprising(measures, r).orElse(-1)))
-            .toArray();
+    int[] blamed = suspects.build().toArray();
     blameTheRest(known, blamed);
     // What is expected of a row that was moved back is moved forward again.
     Table.Cells forward = (k, i) -> rows.all().get(flagged[k], i) - moved.all().get(flagged[k], i);
@@ -82,7 +69,7 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer, Set<String> u
     for (int k = 0; k < flagged.length; k++) {
       Anomaly own = found.get(flagged[k]);
       Optional<String> column =
-          Optional.of(blamed[k]).filter(i -> i >= 0).map(known.schema().names()::get);
+          blamed[k] < 0 ? Optional.empty() : Optional.of(names.get(blamed[k]));
       Optional<String> value = Optional.ofNullable(expected.get(k));
       found.set(flagged[k], new Anomaly(own.score(), own.pValue(), true, column, value));
     }
@@ -115,7 +102,7 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer, Set<String> u
     }
     if (column.hasStates()) {
       double[] p = cell.probabilities(column.states());
-      return Math.log(Arrays.stream(p).max().orElseThrow() / p[(int) value]);
+      return Math.log(Doubles.max(p) / p[(int) value]);
     }
     double deviation = (cell.quantile(1 - ONE_DEVIATION) - cell.quantile(ONE_DEVIATION)) / 2;
     return Math.pow((value - cell.quantile(0.5)) / deviation, 2) / 2;

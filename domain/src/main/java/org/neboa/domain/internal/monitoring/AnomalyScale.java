@@ -83,7 +83,7 @@ final class AnomalyScale {
   }
 
   private double whole(OutlierMeasures rows, int r) {
-    return hasSurprises ? rows.surprisesIn(r).sum() : rows.losses()[r];
+    return hasSurprises ? rows.totalSurprise(r) : rows.losses()[r];
   }
 
   private double largestExcess(OutlierMeasures rows, int r) {

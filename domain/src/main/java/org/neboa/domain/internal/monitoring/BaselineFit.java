@@ -3,7 +3,6 @@ package org.neboa.domain.internal.monitoring;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
@@ -73,6 +72,7 @@ public final class BaselineFit {
             TimelineSearch.of(some, schema.columns(), leastSubjects),
             parts.get(0).scorer(),
             rows.get(0));
+    boolean moves = !timeline.equals(Timeline.NONE);
     List<OutlierMeasures> past = new ArrayList<>();
     List<OutlierMeasures> later = new ArrayList<>();
     for (int k = 0; k < parts.size(); k++) {
@@ -83,14 +83,9 @@ public final class BaselineFit {
               ? neighbours
               : SampledNeighbours.of(scorer.model(), values, seed, engine);
       Function<Binding, OutlierMeasures> measure =
-          own ->
-              OutlierMeasures.of(scorer, drawn, explained, true, own)
-                  .charging(given, i -> blanks[i]);
+          own -> OutlierMeasures.of(scorer, drawn, explained, true, own).charging(given, blanks);
       past.add(measure.apply(given));
-      later.add(
-          timeline.equals(Timeline.NONE)
-              ? past.get(k)
-              : measure.apply(timeline.rehearsed(scorer, given)));
+      later.add(moves ? measure.apply(timeline.rehearsed(scorer, given)) : past.get(k));
     }
     DriftReference.HeldOut measures =
         new DriftReference.HeldOut(
@@ -100,20 +95,18 @@ public final class BaselineFit {
             .past()
             .toArrays(explained)
             .with(
-                timeline.equals(Timeline.NONE)
-                    ? Named.none()
-                    : measures.later().toArrays(explained).prefixed(Baseline.LATER))
+                moves
+                    ? measures.later().toArrays(explained).prefixed(Baseline.LATER)
+                    : Named.none())
             .with(timeline.toArrays())
             .with(neighbours.toArrays())
             .with(Histogram.toArrays(Histogram.ofColumns(values, seed)))
             .with(ClassCalibration.of(parts).toArrays())
             .with(Baseline.BLANKS, Array.vector(blanks));
     double weight = Math.max(1, (double) heldOut.provenance().trainingRows() / some.rows());
-    return Baseline.restore(
-        arrays.with(
-            DriftReference.toArrays(
-                Baseline.restore(arrays, model), schema, some, weight, measures)),
-        model);
+    Baseline soFar = Baseline.restore(arrays, model);
+    Named<Array> variation = DriftReference.toArrays(soFar, schema, some, weight, measures);
+    return Baseline.restore(arrays.with(variation), model);
   }
 
   /** The one under whose cycle held-out rows lose least by being moved. */
@@ -126,10 +119,11 @@ public final class BaselineFit {
       return options.isEmpty() ? Timeline.NONE : options.get(0);
     }
     Binding rows = heldOut.with(heldOut.all().spread(CYCLE_ROWS));
-    IntToDoubleFunction merit =
-        i ->
-            -StatUtils.mean(OutlierMeasures.losses(scorer, options.get(i).rehearsed(scorer, rows)))
-                - i * OTHER_CYCLE;
-    return options.get(Vectors.argmax(Vectors.of(options.size(), merit)));
+    double[] merits = new double[options.size()];
+    for (int i = 0; i < merits.length; i++) {
+      Binding moved = options.get(i).rehearsed(scorer, rows);
+      merits[i] = StatUtils.mean(OutlierMeasures.logDensities(scorer, moved)) - i * OTHER_CYCLE;
+    }
+    return options.get(Vectors.argmax(merits));
   }
 }

@@ -13,15 +13,22 @@ record Change(
     double size,
     String words,
     List<Shift.Bin> bins) {
+  /** A column that a batch lacks or adds, which is beyond doubt. */
+  static Change ofLayout(String column, String fault) {
+    return new Change(
+        Optional.of(column), Shift.Aspect.SCHEMA, Double.NEGATIVE_INFINITY, 1, fault, List.of());
+  }
+
   /** A rise in a share. */
   static Change ofRise(
       Optional<String> column, Shift.Aspect aspect, String property, ShareChange test, double was) {
+    double now = test.now().value();
     return new Change(
         column,
         aspect,
         test.logPOfRise(),
-        Math.abs(test.now().value() - was),
-        words(property, test.now().value(), was),
+        Math.abs(now - was),
+        words(property, now, was),
         List.of());
   }
 

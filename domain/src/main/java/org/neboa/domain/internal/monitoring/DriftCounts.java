@@ -15,8 +15,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import org.hipparchus.util.MathArrays;
 import org.neboa.api.Column;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
@@ -32,6 +31,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.monitoring.ShareChange.Share;
 import org.neboa.domain.internal.monitoring.ShareChange.Spread;
 import org.neboa.domain.internal.rows.Refuse;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * A batch's counts beside a {@link DriftReference}. The counts of several blocks of rows add up.
@@ -49,12 +49,13 @@ public final class DriftCounts {
   private final Multiset<Long> periods;
   private final Copies copies;
   private final boolean hasWithheld;
+  private final long laterRows;
 
-  /** The later rows, and then each column's cells that could not be read. */
-  private final long[] tallies;
+  /** Each column's cells that could not be read. */
+  private final double[] unreadable;
 
   /** What is wrong with each column that the batch lacks or adds. */
-  private final Map<String, String> layout;
+  private final Map<String, Change> layout;
 
   private DriftCounts(DriftCounts first, DriftCounts second) {
     this.baseline = first.baseline;
@@ -65,10 +66,8 @@ public final class DriftCounts {
     this.periods = HashMultiset.create(Multisets.sum(first.periods, second.periods));
     this.copies = first.copies.plus(second.copies);
     this.hasWithheld = first.hasWithheld && second.hasWithheld;
-    this.tallies =
-        IntStream.range(0, first.tallies.length)
-            .mapToLong(i -> first.tallies[i] + second.tallies[i])
-            .toArray();
+    this.laterRows = first.laterRows + second.laterRows;
+    this.unreadable = MathArrays.ebeAdd(first.unreadable, second.unreadable);
     this.layout = new LinkedHashMap<>(first.layout);
     layout.putAll(second.layout);
   }
@@ -94,20 +93,18 @@ public final class DriftCounts {
     OutlierMeasures measures =
         baseline
             .measure(scorer, baseline.movedBack(scorer, rows), true)
-            .charging(rows, baseline::blankShare);
+            .charging(rows, Vectors.of(schema.width(), baseline::blankShare));
     this.baseline = baseline;
     this.trainingRows = scorer.provenance().map(Provenance::trainingRows).orElse(1);
     this.histograms = reference.aspects().stream().map(own -> own.count(cells, measures)).toList();
     this.periods = reference.periods().count(cells);
     this.hasWithheld = cells.fingerprints().withheld().keySet().containsAll(reference.withheld());
     this.copies = DriftReference.copies(cells, hasWithheld ? reference.withheld() : List.of());
-    LongStream unreadable =
-        IntStream.range(0, schema.width())
-            .mapToLong(i -> rows.all().known(i).filter(x -> x == Binding.UNREADABLE).count());
-    this.tallies =
-        LongStream.concat(
-                LongStream.of(Booleans.countTrue(baseline.timeline().areLater(cells))), unreadable)
-            .toArray();
+    this.laterRows = Booleans.countTrue(baseline.timeline().areLater(cells));
+    this.unreadable =
+        Vectors.of(
+            schema.width(),
+            i -> (double) rows.all().known(i).filter(x -> x == Binding.UNREADABLE).count());
     this.layout = schema.named() && !header.isEmpty() ? layout(schema, header, isWhole) : Map.of();
   }
 
@@ -137,42 +134,21 @@ public final class DriftCounts {
 
   private List<Change> changes() {
     DriftReference reference = baseline.reference();
-    boolean isLater = (double) tallies[0] > LATER * (double) rows();
+    boolean isLater = (double) laterRows > LATER * (double) rows();
     OptionalInt length = reference.periods().lengthOf(periods, isLater);
-    List<Change> all = new ArrayList<>();
-    layout.forEach(
-        (name, fault) ->
-            all.add(
-                new Change(
-                    Optional.of(name),
-                    Shift.Aspect.SCHEMA,
-                    Double.NEGATIVE_INFINITY,
-                    1,
-                    fault,
-                    List.of())));
-    for (int i : Vectors.where(tallies.length - 1, i -> tallies[i + 1] > 0)) {
-      ShareChange test =
-          new ShareChange(
-              new Share(0, trainingRows),
-              new Share((double) tallies[i + 1], (double) rows()),
-              Spread.NONE);
-      all.add(
-          Change.ofRise(
-              reference.aspects().get(i).column().map(Column::name),
-              Shift.Aspect.SCHEMA,
-              "cannot be read",
-              test,
-              0));
+    List<Change> all = new ArrayList<>(layout.values());
+    for (int i : Vectors.where(unreadable.length, i -> unreadable[i] > 0)) {
+      Optional<String> column = reference.aspects().get(i).column().map(Column::name);
+      Share now = new Share(unreadable[i], (double) rows());
+      ShareChange test = new ShareChange(new Share(0, trainingRows), now, Spread.NONE);
+      all.add(Change.ofRise(column, Shift.Aspect.SCHEMA, "cannot be read", test, 0));
     }
     reference.periods().ofVolume(periods, rows(), isLater).ifPresent(all::add);
     if (reference.repeats().length > 0) {
       double was = reference.repeats()[hasWithheld ? 1 : 0];
       // Rows repeat by chance more often in a larger batch, but at most in proportion.
-      double most =
-          Math.min(
-              1,
-              MORE_REPEATS
-                  + 2 * (was + 1 / trainingRows) * Math.max(1, (double) rows() / trainingRows));
+      double larger = Math.max(1, (double) rows() / trainingRows);
+      double most = Math.min(1, MORE_REPEATS + 2 * (was + 1 / trainingRows) * larger);
       ShareChange test =
           new ShareChange(
               new Share(most * trainingRows, trainingRows), copies.repeats(), Spread.NONE);
@@ -189,21 +165,21 @@ public final class DriftCounts {
     return all;
   }
 
-  private static Map<String, String> layout(Schema model, List<String> header, boolean isWhole) {
+  private static Map<String, Change> layout(Schema model, List<String> header, boolean isWhole) {
     List<String> known = model.fileNames();
     int[] places = Matching.byName(known, header);
     Set<String> needed = new HashSet<>(model.names());
     model.layout().unmodelled().stream()
         .filter(own -> isWhole && own.reason() != Unmodelled.Reason.EMPTY)
         .forEach(own -> needed.add(own.name()));
-    Map<String, String> faults = new LinkedHashMap<>();
-    for (int i :
-        Vectors.where(
-            places.length, i -> places[i] == Matching.ABSENT && needed.contains(known.get(i)))) {
-      faults.put(known.get(i), "the column is missing");
+    Map<String, Change> faults = new LinkedHashMap<>();
+    for (int i : RowGroups.members(places, Matching.ABSENT)) {
+      if (needed.contains(known.get(i))) {
+        faults.put(known.get(i), Change.ofLayout(known.get(i), "the column is missing"));
+      }
     }
     for (int i : Vectors.where(header.size(), i -> !Ints.contains(places, i))) {
-      faults.put(header.get(i), "the column is new");
+      faults.put(header.get(i), Change.ofLayout(header.get(i), "the column is new"));
     }
     return faults;
   }

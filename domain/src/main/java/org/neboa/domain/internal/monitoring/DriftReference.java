@@ -22,6 +22,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.math.Binning;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.monitoring.Watched.Use;
 
 /**
  * What a batch is compared with: each aspect of the training rows, and how much it varied.
@@ -78,8 +79,7 @@ record DriftReference(
           periods.write(out);
           for (Watched own : aspects(baseline, schema, names, blanks, rows.rows())) {
             double[] values =
-                own.values()
-                    .apply(pooled, own.use() == Watched.Use.LATER ? heldOut.later : heldOut.past);
+                own.values().apply(pooled, own.use() == Use.LATER ? heldOut.later : heldOut.past);
             boolean ofValues = own.aspect() == Shift.Aspect.VALUES;
             Variation.of(own, values, ofValues ? ofTraining : ofHeldOut).write(out);
           }
@@ -105,14 +105,11 @@ record DriftReference(
     List<Watched> all = aspects(baseline, schema, names, in.next(names.size()), in.nextNumber());
     double[] repeats = in.next(2);
     Periods periods = Periods.read(in, baseline.timeline());
-    return new DriftReference(
-        all,
+    List<Variation> variations =
         all.stream()
             .map(own -> Variation.read(in, own.tests().size(), periods.lengths().length))
-            .toList(),
-        periods,
-        names,
-        repeats);
+            .toList();
+    return new DriftReference(all, variations, periods, names, repeats);
   }
 
   /** Rows are told apart by some withheld columns too. */
@@ -128,7 +125,7 @@ record DriftReference(
       Baseline baseline, Schema schema, List<String> withheld, double[] blanks, double rows) {
     List<Watched> all = new ArrayList<>();
     for (int i : Vectors.range(schema.width())) {
-      Watched.Use use = baseline.timeline().moves(i) ? Watched.Use.MOVING : Watched.Use.ALWAYS;
+      Use use = baseline.timeline().moves(i) ? Use.MOVING : Use.ALWAYS;
       all.add(
           new Watched(
               Optional.of(schema.columns().get(i)),
@@ -138,34 +135,28 @@ record DriftReference(
               (table, measures) -> table.column(i)));
     }
     for (int i : Vectors.range(withheld.size())) {
-      Histogram before =
-          new Histogram(
-              new Binning(false, new double[0]),
-              new long[] {(long) (rows - blanks[i]), (long) blanks[i]},
-              0);
+      String name = withheld.get(i);
+      long[] counts = {(long) (rows - blanks[i]), (long) blanks[i]};
+      Histogram before = new Histogram(new Binning(false, new double[0]), counts, 0);
       all.add(
           new Watched(
-              Optional.of(Column.real(withheld.get(i))),
+              Optional.of(Column.real(name)),
               Shift.Aspect.VALUES,
-              Watched.Use.ALWAYS,
+              Use.ALWAYS,
               before,
-              (table, measures) -> cellsOf(table, withheld.get(i))));
+              (table, measures) -> cellsOf(table, name)));
     }
-    for (Watched.Use use :
+    for (Use use :
         baseline.timeline().equals(Timeline.NONE)
-            ? List.of(Watched.Use.PAST)
-            : List.of(Watched.Use.PAST, Watched.Use.LATER)) {
-      OutlierMeasures usual = baseline.heldOut(use == Watched.Use.LATER);
+            ? List.of(Use.PAST)
+            : List.of(Use.PAST, Use.LATER)) {
+      OutlierMeasures usual = baseline.heldOut(use == Use.LATER);
       for (int i : Vectors.range(baseline.isExplained() ? schema.width() : 0)) {
-        all.add(
-            ofMeasure(
-                Optional.of(schema.columns().get(i)),
-                use,
-                usual,
-                measures -> measures.surprisesOf(i)));
+        Column column = schema.columns().get(i);
+        all.add(ofMeasure(Optional.of(column), use, usual, measures -> measures.surprisesOf(i)));
       }
       // A moved row's density depends on where it lands, so its surprises serve if there are any.
-      if (use == Watched.Use.PAST || !baseline.isExplained()) {
+      if (use == Use.PAST || !baseline.isExplained()) {
         all.add(ofMeasure(Optional.empty(), use, usual, OutlierMeasures::losses));
       }
     }
@@ -175,7 +166,7 @@ record DriftReference(
   /** Of a column's surprises, or of whole rows' losses. */
   private static Watched ofMeasure(
       Optional<Column> column,
-      Watched.Use use,
+      Use use,
       OutlierMeasures heldOut,
       Function<OutlierMeasures, double[]> measure) {
     double[] usual = measure.apply(heldOut);

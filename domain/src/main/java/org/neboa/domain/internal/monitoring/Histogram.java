@@ -127,8 +127,7 @@ record Histogram(Binning bins, long[] counts, double sum) {
 
   private static double[] commonest(DoubleStream cells, IntPredicate mayBeNamed) {
     ValueCounts labels = new ValueCounts(cells.filter(state -> mayBeNamed.test((int) state)));
-    int[] kept = labels.commonest(MOST_LABELS, 1);
-    return Vectors.of(kept.length, i -> labels.values[kept[i]]);
+    return Vectors.at(labels.values, labels.commonest(MOST_LABELS, 1));
   }
 
   /** Some quantiles and both ends. A value that fills several of them gets a bin to itself. */

@@ -23,7 +23,7 @@ final class LogSurvival {
     double[] all =
         Vectors.of(SHARES.length, i -> finite.length == 0 ? 0 : quantile(finite, 1 - SHARES[i]));
     int[] kept = Vectors.where(all.length, i -> i == 0 || all[i] > all[i - 1] + TIE);
-    this.knots = Arrays.stream(kept).mapToDouble(i -> all[i]).toArray();
+    this.knots = Vectors.at(all, kept);
     this.rarities = Arrays.stream(kept).mapToDouble(i -> -Math.log(SHARES[i])).toArray();
   }
 

@@ -6,9 +6,9 @@ import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Explainer;
 import org.neboa.api.Model;
@@ -36,7 +36,7 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
   private static final String DISTANCES = "distances";
 
   /** In nats, the surprise of a cell that its column cannot hold, or of the first blank in one. */
-  static final double IMPOSSIBLE = 30;
+  private static final double IMPOSSIBLE = 30;
 
   /** A blank is itself a surprise in a column where fewer of the training cells were. */
   private static final double RARELY = 0.001;
@@ -61,17 +61,17 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     Arrays.setAll(
         surprises, cell -> Double.isNaN(valid.all().get(cell / D, cell % D)) ? 0 : surprises[cell]);
     return new OutlierMeasures(
-        withLosses ? lossesOfScorable(scorer, valid) : new double[rows.rows()],
+        withLosses ? negated(scorer.comparable(valid)) : new double[rows.rows()],
         neighbours.distances(rows.valid().all(), scorer.engine()),
         surprises);
   }
 
-  static double[] losses(RowScorer scorer, Binding rows) {
-    return lossesOfScorable(scorer, scorable(scorer, rows));
+  static double[] logDensities(RowScorer scorer, Binding rows) {
+    return scorer.comparable(scorable(scorer, rows));
   }
 
-  private static double[] lossesOfScorable(RowScorer scorer, Binding rows) {
-    return Arrays.stream(scorer.comparable(rows)).map(log -> -log).toArray();
+  private static double[] negated(double[] values) {
+    return Vectors.of(values.length, i -> -values[i]);
   }
 
   /** For a model that can neither score nor fill blanks, the cells of a drawn row stand in. */
@@ -92,17 +92,23 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
   }
 
   /** In nats, the surprise of a cell's being invalid, or blank in a column that hardly ever was. */
-  static double charge(Binding.Mark mark, double blankShare) {
+  private static double charge(Binding.Mark mark, double blankShare) {
     boolean isRare = mark == Binding.Mark.BLANK && blankShare < RARELY;
     return mark == Binding.Mark.INVALID
         ? IMPOSSIBLE
         : isRare ? Math.min(IMPOSSIBLE, -Math.log(blankShare)) : 0;
   }
 
+  /** The first of a row's cells whose {@link #charge} is the highest that there is. */
+  static OptionalInt firstImpossible(Binding rows, int row, double[] blankShares) {
+    return IntStream.range(0, blankShares.length)
+        .filter(i -> charge(rows.mark(row, i), blankShares[i]) == IMPOSSIBLE)
+        .findFirst();
+  }
+
   /** With each cell's {@link #charge}, given each column's share of blanks. */
-  OutlierMeasures charging(Binding rows, IntToDoubleFunction blankShare) {
+  OutlierMeasures charging(Binding rows, double[] shares) {
     int D = width();
-    double[] shares = Vectors.of(D, blankShare);
     double[] nats =
         Vectors.of(
             surprises.length, cell -> charge(rows.mark(cell / D, cell % D), shares[cell % D]));
@@ -126,7 +132,7 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     if (!saved.has(SCORES) || saved.get(SCORES).shape().size() == 0) {
       return Optional.empty();
     }
-    double[] losses = Arrays.stream(saved.get(SCORES).toDoubles()).map(log -> -log).toArray();
+    double[] losses = negated(saved.get(SCORES).toDoubles());
     double[] distances = measure(saved, DISTANCES, losses.length, 1);
     double[] surprises = measure(saved, SURPRISES, losses.length, width);
     return Optional.of(new OutlierMeasures(losses, distances, surprises));
@@ -140,15 +146,12 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
 
   /** The rows go in the order of their log-densities, as the first release saved them. */
   Named<Array> toArrays(boolean explained) {
-    double[] scores = Arrays.stream(losses).map(loss -> -loss).toArray();
     int[] order = Vectors.greatest(losses, rows(), r -> true);
-    double[] cells =
-        Arrays.stream(order).mapToObj(this::surprisesIn).flatMapToDouble(own -> own).toArray();
-    Shape shape = Shape.of(rows(), width());
+    Array cells = Vectors.matrix(rows(), width(), (r, i) -> surprise(order[r], i));
     Named<Array> arrays =
-        Named.of(SCORES, Array.vector(Vectors.at(scores, order)))
+        Named.of(SCORES, Array.vector(negated(Vectors.at(losses, order))))
             .with(DISTANCES, Array.vector(Vectors.at(distances, order)));
-    return explained ? arrays.with(SURPRISES, Array.of(shape, cells).cast(FLOAT32)) : arrays;
+    return explained ? arrays.with(SURPRISES, cells.cast(FLOAT32)) : arrays;
   }
 
   int rows() {
@@ -163,8 +166,8 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
     return surprises[row * width() + column];
   }
 
-  DoubleStream surprisesIn(int row) {
-    return Arrays.stream(surprises, row * width(), (row + 1) * width());
+  double totalSurprise(int row) {
+    return Arrays.stream(surprises, row * width(), (row + 1) * width()).sum();
   }
 
   double[] surprisesOf(int column) {

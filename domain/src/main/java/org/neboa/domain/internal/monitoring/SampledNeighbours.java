@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.monitoring;
 
+import static org.neboa.api.tensor.DType.FLOAT32;
+
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
@@ -74,12 +76,9 @@ record SampledNeighbours(Array scales, Array points, float[][] columns) {
     Table drawn = model.sample(DRAWN, seed, engine);
     Array saved = Array.of(Shape.of(2, D), scales);
     float[][] columns = standardised(drawn, saved, 1e9);
-    float[] points = new float[DRAWN * D];
-    for (int cell = 0; cell < points.length; cell++) {
-      float z = columns[cell % D][cell / D];
-      points[cell] = Float.isNaN(z) ? 0 : z;
-    }
-    return of(saved, Array.of(Shape.of(DRAWN, D), points));
+    Array points =
+        Vectors.matrix(DRAWN, D, (r, i) -> Float.isNaN(columns[i][r]) ? 0 : columns[i][r]);
+    return of(saved, points.cast(FLOAT32));
   }
 
   static SampledNeighbours restore(Named<Array> saved, int width) {
@@ -123,7 +122,7 @@ record SampledNeighbours(Array scales, Array points, float[][] columns) {
       double scale = scales.get(D + i) > 0 ? scales.get(D + i) : Double.NaN;
       for (int r = 0; r < rows.rows(); r++) {
         double z = (rows.get(r, i) - scales.get(i)) * scale;
-        columns[i][r] = (float) Math.max(-farthest, Math.min(farthest, z));
+        columns[i][r] = (float) Vectors.clamp(z, -farthest, farthest);
       }
     }
     return columns;

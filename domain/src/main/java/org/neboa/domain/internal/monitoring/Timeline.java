@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
@@ -58,6 +57,11 @@ record Timeline(Clock clock, List<Range> ranges, Range span, Unit cycle) {
   private static final double SLACK = 0.2;
 
   record Range(double low, double high) {
+    static Range read(Packed.Reader in) {
+      double[] ends = in.next(2);
+      return new Range(ends[0], ends[1]);
+    }
+
     double width() {
       return high - low;
     }
@@ -70,22 +74,15 @@ record Timeline(Clock clock, List<Range> ranges, Range span, Unit cycle) {
     Packed.Reader in = new Packed.Reader(saved.get(ARRAY));
     List<Role> roles = Arrays.stream(in.nextIndices(ROLES.size())).mapToObj(ROLES::get).toList();
     List<Integer> times = Ints.asList(in.nextIndices(columns.size()));
-    in.require(
-        roles.size() == columns.size()
-            && Set.copyOf(times)
-                .equals(
-                    Set.copyOf(
-                        Ints.asList(Vectors.where(roles.size(), i -> roles.get(i) == Role.TIME)))));
-    times.forEach(i -> in.require(columns.get(i).notation().time().isPresent()));
-    List<Range> all =
-        Stream.generate(() -> in.next(2))
-            .limit(roles.size() + 1L)
-            .map(ends -> new Range(ends[0], ends[1]))
-            .toList();
+    in.require(roles.size() == columns.size());
+    for (int i = 0; i < roles.size(); i++) {
+      in.require(times.contains(i) == (roles.get(i) == Role.TIME));
+      in.require(!times.contains(i) || columns.get(i).notation().time().isPresent());
+    }
+    Range span = Range.read(in);
+    List<Range> ranges = Vectors.list(roles.size(), i -> Range.read(in));
     Unit cycle = UNITS.get((int) in.nextNumber());
-
-    return new Timeline(
-        new Clock(columns, roles, times), all.subList(1, all.size()), all.get(0), cycle);
+    return new Timeline(new Clock(columns, roles, times), ranges, span, cycle);
   }
 
   Named<Array> toArrays() {
@@ -141,10 +138,10 @@ record Timeline(Clock clock, List<Range> ranges, Range span, Unit cycle) {
     List<List<double[]>> options =
         Vectors.list(some.length, k -> options(rows.all().row(some[k]), isRehearsal));
     List<double[]> all = options.stream().flatMap(List::stream).toList();
-    double[] losses =
+    double[] scores =
         all.size() == some.length
             ? new double[some.length]
-            : OutlierMeasures.losses(
+            : OutlierMeasures.logDensities(
                 scorer, rows.with(RowGroups.generated(rows.all().schema(), all.size(), all::get)));
     int[] starts = Vectors.starts(some.length, k -> options.get(k).size());
     IntFunction<double[]> row =
@@ -154,9 +151,7 @@ record Timeline(Clock clock, List<Range> ranges, Range span, Unit cycle) {
               ? rows.all().row(r)
               : options
                   .get(k)
-                  .get(
-                      Vectors.argmax(
-                          Vectors.of(options.get(k).size(), i -> -losses[starts[k] + i])));
+                  .get(Vectors.argmax(Arrays.copyOfRange(scores, starts[k], starts[k + 1])));
         };
     return rows.with(RowGroups.generated(rows.all().schema(), rows.rows(), row));
   }

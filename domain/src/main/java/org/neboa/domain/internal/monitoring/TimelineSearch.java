@@ -1,19 +1,15 @@
 package org.neboa.domain.internal.monitoring;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.stat.regression.SimpleRegression;
@@ -96,23 +92,23 @@ final class TimelineSearch {
             columns.get(i).notation().time().filter(TimeFormat::hasDate).isPresent()
                 && rows.known(i).findAny().isPresent();
     Function<Integer, Long> blanks = i -> 10 * (rows.rows() - rows.known(i).count()) / rows.rows();
-    Map<Integer, Double> spans = new TreeMap<>();
-    Map<Integer, Double> ends = new TreeMap<>();
-    for (int i : Vectors.where(columns.size(), isDated)) {
+    int[] dated = Vectors.where(columns.size(), isDated);
+    double[] spans = new double[columns.size()];
+    double[] ends = new double[columns.size()];
+    for (int i : dated) {
       TimeFormat format = columns.get(i).notation().time().orElseThrow();
       double[] known = rows.known(i).toArray();
-      ends.put(i, Moment.of(format, LogSurvival.quantile(known, 0.95)).days());
-      spans.put(i, ends.get(i) - Moment.of(format, LogSurvival.quantile(known, 0.05)).days());
+      ends[i] = Moment.of(format, LogSurvival.quantile(known, 0.95)).days();
+      spans[i] = ends[i] - Moment.of(format, LogSurvival.quantile(known, 0.05)).days();
     }
-    double latest = ends.values().stream().reduce(Math::max).orElse(0.0);
-    ToDoubleFunction<Integer> width =
-        i -> requireNonNull(spans.get(i)) + (latest - requireNonNull(ends.get(i))) / 10;
-    double narrowest = spans.keySet().stream().mapToDouble(width).min().orElse(0);
+    double latest = Arrays.stream(Vectors.at(ends, dated)).max().orElse(0);
+    double[] widths = Vectors.of(spans.length, i -> spans[i] + (latest - ends[i]) / 10);
+    double narrowest = Arrays.stream(Vectors.at(widths, dated)).min().orElse(0);
     // Among the times of one event, the first in the file leads.
     Comparator<Integer> order =
         Comparator.comparing(blanks)
-            .thenComparingDouble(i -> Math.max(width.applyAsDouble(i), 1.5 * narrowest + 1));
-    List<Integer> times = spans.keySet().stream().sorted(order).toList();
+            .thenComparingDouble(i -> Math.max(widths[i], 1.5 * narrowest + 1));
+    List<Integer> times = Arrays.stream(dated).boxed().sorted(order).toList();
     List<String> names =
         columns.stream().map(own -> own.isNumeric() ? Matching.fold(own.name()) : "").toList();
     List<Role> roles =
@@ -132,18 +128,17 @@ final class TimelineSearch {
   private static Role follower(
       double[] cells, Column column, List<List<Moment>> times, double[] days) {
     int[] known = Vectors.where(cells.length, r -> !Double.isNaN(cells[r] + days[r]));
-    IntFunction<Moment> time = r -> times.get(r).get(0);
     long distinct = Arrays.stream(Vectors.at(cells, known)).distinct().limit(LEAST_COUNTS).count();
     if (!column.isNumeric()) {
       Map<Integer, Double> ofMonth = new HashMap<>();
-      boolean isSettled =
-          Arrays.stream(known)
-              .allMatch(
-                  r ->
-                      ofMonth.computeIfAbsent(
-                              12 * time.apply(r).year() + time.apply(r).month(), first -> cells[r])
-                          == cells[r]);
-      return isSettled && distinct > 1 && known.length > 5 * ofMonth.size() ? Role.NAME : Role.NONE;
+      for (int r : known) {
+        Moment time = times.get(r).get(0);
+        if (ofMonth.computeIfAbsent(12 * time.year() + time.month(), first -> cells[r])
+            != cells[r]) {
+          return Role.NONE;
+        }
+      }
+      return distinct > 1 && known.length > 5 * ofMonth.size() ? Role.NAME : Role.NONE;
     }
     for (Role part : Role.values()) {
       // A constant 1 is no January unless its name says so.
@@ -168,10 +163,9 @@ final class TimelineSearch {
       return false;
     }
     double[] cells = rows.known(index).toArray();
+    double[] places = Vectors.of(cells.length, r -> r);
     return Arrays.stream(cells).distinct().limit(LEAST_COUNTS).count() == LEAST_COUNTS
-        && Math.abs(
-                correlation(cells, Vectors.of(cells.length, r -> r), Vectors.range(cells.length)))
-            >= WITH_ORDER;
+        && Math.abs(correlation(cells, places, Vectors.range(cells.length))) >= WITH_ORDER;
   }
 
   private static double correlation(double[] x, double[] y, int[] rows) {

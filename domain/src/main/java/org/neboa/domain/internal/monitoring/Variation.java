@@ -1,12 +1,12 @@
 package org.neboa.domain.internal.monitoring;
 
 import com.google.common.primitives.Doubles;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.BiFunction;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -39,31 +39,11 @@ record Variation(
    */
   static Variation of(Watched aspect, double[] values, List<List<int[]>> groups) {
     Histogram all = Histogram.of(aspect.before().bins(), values);
-    List<List<Histogram>> counted =
-        groups.stream()
-            .map(
-                each ->
-                    each.stream()
-                        .map(rows -> Histogram.of(all.bins(), Vectors.at(values, rows)))
-                        .toList())
-            .toList();
-    BiFunction<List<Histogram>, ToDoubleBiFunction<Share, List<Share>>, double[]> byTest =
-        (each, estimate) -> {
-          double[] own =
-              aspect.tests().stream()
-                  .mapToDouble(
-                      test ->
-                          estimate.applyAsDouble(
-                              test.in(all),
-                              each.stream()
-                                  .map(test::in)
-                                  .filter(share -> share.rows() > 0)
-                                  .toList()))
-                  .toArray();
-          // A rare property shows too little of itself, and borrows from the column's others.
-          double usual = own.length == 0 ? 0 : LogSurvival.quantile(own, 0.5);
-          return Arrays.stream(own).map(x -> Math.max(x, usual)).toArray();
-        };
+    List<List<Histogram>> counted = new ArrayList<>();
+    for (List<int[]> each : groups) {
+      counted.add(
+          each.stream().map(rows -> Histogram.of(all.bins(), Vectors.at(values, rows))).toList());
+    }
     List<List<Histogram>> ofPeriods = counted.subList(1, counted.size());
     double blanks = 1 - (double) all.known() / (double) all.rows();
     boolean wasEmpty =
@@ -71,10 +51,27 @@ record Variation(
             .flatMap(List::stream)
             .anyMatch(own -> own.known() == 0 && Math.pow(blanks, (double) own.rows()) < 0.01);
     return new Variation(
-        byTest.apply(counted.get(0), Variation::designEffect),
-        ofPeriods.stream().map(each -> byTest.apply(each, Variation::correlation)).toList(),
+        byTest(aspect, all, counted.get(0), Variation::designEffect),
+        ofPeriods.stream().map(each -> byTest(aspect, all, each, Variation::correlation)).toList(),
         ofPeriods.stream().mapToDouble(each -> Math.max(1, each.size())).toArray(),
         wasEmpty);
+  }
+
+  private static double[] byTest(
+      Watched aspect,
+      Histogram all,
+      List<Histogram> groups,
+      ToDoubleBiFunction<Share, List<Share>> estimate) {
+    List<Watched.Test> tests = aspect.tests();
+    double[] own = new double[tests.size()];
+    for (int t = 0; t < own.length; t++) {
+      List<Share> shares =
+          groups.stream().map(tests.get(t)::in).filter(share -> share.rows() > 0).toList();
+      own[t] = estimate.applyAsDouble(tests.get(t).in(all), shares);
+    }
+    // A rare property shows too little of itself, and borrows from the column's others.
+    double usual = own.length == 0 ? 0 : LogSurvival.quantile(own, 0.5);
+    return Arrays.stream(own).map(x -> Math.max(x, usual)).toArray();
   }
 
   static Variation read(Packed.Reader in, int tests, int lengths) {

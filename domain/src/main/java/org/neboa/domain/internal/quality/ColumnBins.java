@@ -7,6 +7,7 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Binning;
+import org.neboa.domain.internal.math.Vectors;
 
 /** A few groups of one column's values, over which pairs of columns are counted. */
 public final class ColumnBins {
@@ -21,7 +22,7 @@ public final class ColumnBins {
     ValueCounts known = new ValueCounts(train.known(index));
     double[] marks;
     if (!column.isNumeric()) {
-      marks = Arrays.stream(known.commonest(MOST, 1)).mapToDouble(i -> known.values[i]).toArray();
+      marks = Vectors.at(known.values, known.commonest(MOST, 1));
     } else if (known.values.length <= MOST) {
       marks = Arrays.copyOf(known.values, Math.max(0, known.values.length - 1));
     } else {

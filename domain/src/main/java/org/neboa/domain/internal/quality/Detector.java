@@ -37,8 +37,8 @@ final class Detector {
         IntStream.range(0, all.width()).mapToObj(i -> feature(all, i)).toArray(byte[][]::new);
     double[] isOther = Vectors.of(all.rows(), row -> row < real.rows() ? 0 : 1);
     // With a subject's rows in two folds, the trees would recognise the subject.
-    int[] foldOf = new int[all.rows()];
-    Arrays.setAll(foldOf, row -> (int) (Math.abs(all.fingerprints().subject(row)) % FOLDS));
+    int[] foldOf =
+        Vectors.ints(all.rows(), row -> (int) (Math.abs(all.fingerprints().subject(row)) % FOLDS));
     double total = 0;
     for (int fold = 0; fold < FOLDS; fold++) {
       int held = fold;
@@ -54,7 +54,7 @@ final class Detector {
       double[] scores =
           BoostedTrees.fit(learner, rows, schedule, randomness.branch(fold))
               .scores(features, rows.start());
-      double[] inFold = Arrays.stream(tested).mapToDouble(row -> scores[row]).toArray();
+      double[] inFold = Vectors.at(scores, tested);
       int reals = (int) Arrays.stream(tested).filter(row -> row < real.rows()).count();
       double[] ofReal = Arrays.copyOf(inFold, reals);
       double[] ofOther = Arrays.copyOfRange(inFold, reals, inFold.length);

@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.quality;
 
-import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -54,11 +53,8 @@ public record QualityFindings(
     Comparator<Finding> explainedLast =
         Comparator.comparing(pair -> !Collections.disjoint(pair.columns(), wrong));
     Stream<Finding> wrongPairs = failed(pairs).sorted(explainedLast);
-    List<String> lines =
-        new ArrayList<>(
-            Lists.transform(
-                List.of(likeness(), copying()),
-                line -> line.replaceAll("\\brow(s?)\\b", unit.replaceFirst("s$", "\\$1"))));
+    List<String> lines = new ArrayList<>(List.of(likeness(), copying()));
+    lines.replaceAll(line -> line.replaceAll("\\brow(s?)\\b", unit.replaceFirst("s$", "\\$1")));
     add(lines, "Columns that leak real values", leaks, failed(leaks).map(QualityFindings::leak));
     add(lines, "Columns with invalid cells", invalid, failed(invalid).map(this::withFaults));
     add(lines, "Columns that differ", columns, failed(columns).map(Finding::names));

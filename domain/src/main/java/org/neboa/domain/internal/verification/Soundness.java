@@ -111,16 +111,10 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     if (model instanceof Sequential chain) {
       // What is checked is the row that follows the table's first.
       String key = model.schema().layout().sequence().get(0);
-      double[] past =
-          chain
-              .withPasts(narrow.head(2).with(Fingerprints.NONE.withKeys(key, row -> key)), engine)
-              .fingerprints()
-              .pasts()
-              .orElseThrow()
-              .apply(1);
+      Table pair = narrow.head(2).with(Fingerprints.NONE.withKeys(key, row -> key));
+      double[] past = chain.withPasts(pair, engine).fingerprints().pasts().orElseThrow().apply(1);
       Table firsts =
-          narrow
-              .selectRows(new int[SAMPLES])
+          RowGroups.repeated(narrow, 0, SAMPLES)
               .with(Fingerprints.NONE.withKeys(key, Integer::toString));
       rows = rows.with(Fingerprints.NONE.withPasts(row -> past));
       drawn = () -> chain.continued(firsts, OptionalInt.of(1), seed, engine);
