@@ -146,8 +146,8 @@ final class TableFit {
         return joined(new Counts(rows).inOnePass(scopes))
             .with("incomplete", Array.vector(rows.hasBlanks() ? 1 : 0));
       }
-      double[][] counts = noCounts(network);
       ExactInference exact = new ExactInference(network, settings.get(JunctionTree.MEMORY));
+      double[][] counts = exact.graph.noCounts();
       IntStream firsts = IntStream.iterate(0, at -> at < rows.rows(), at -> at + Table.SAMPLE_ROWS);
       double total = firsts.mapToDouble(at -> block(network, at).expect(exact, counts)).sum();
       return joined(counts).with("log-likelihood", Array.vector(total));
@@ -157,10 +157,6 @@ final class TableFit {
       IncompleteRows block = kept == null ? new IncompleteRows(structure, from) : kept;
       kept = rows.rows() > Table.SAMPLE_ROWS ? null : block;
       return block;
-    }
-
-    private static double[][] noCounts(Network network) {
-      return network.factors().stream().map(f -> new double[f.size()]).toArray(double[][]::new);
     }
 
     private static Named<Array> joined(double[][] counts) {
@@ -181,7 +177,7 @@ final class TableFit {
       /** For a block of the rows, and networks with this one's arcs. */
       private IncompleteRows(Network structure, int from) {
         FactorGraph graph = FactorGraph.of(structure);
-        this.known = noCounts(structure);
+        this.known = graph.noCounts();
         for (int r = from; r < Math.min(rows.rows(), from + Table.SAMPLE_ROWS); r++) {
           double[] row = rows.row(r);
           int[] states = Arrays.stream(row).mapToInt(cell -> (int) cell).toArray();

@@ -258,17 +258,11 @@ public final class MarkovNet extends TrainedFamily implements Takes.States, Take
     /** Every row of outputs, with the inputs blank. */
     static Optional<Table> outputs(Schema schema) {
       int[] outputs = Inputs.outputs(schema);
+      int[] at = Vectors.ints(schema.width(), i -> Ints.indexOf(outputs, i));
       return InformationMeasures.everyRow(Table.blank(schema, 0).selectColumns(outputs).schema())
           .filter(own -> outputs.length == schema.width() || own.rows() <= MOST_WITH_INPUTS)
           .map(
-              own ->
-                  Tables.map(
-                      own,
-                      schema,
-                      (r, i) ->
-                          Ints.contains(outputs, i)
-                              ? own.get(r, Ints.indexOf(outputs, i))
-                              : Double.NaN));
+              own -> Tables.map(own, schema, (r, i) -> at[i] < 0 ? Double.NaN : own.get(r, at[i])));
     }
 
     @Override

@@ -47,6 +47,7 @@ import org.neboa.domain.internal.inference.networks.JunctionTree.Propagation;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
 import org.neboa.domain.internal.inference.networks.Potential;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Lazy;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.Refuse;
@@ -82,14 +83,15 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   /** Null for a network that was given and not fitted, until its first use. */
   private @Nullable Figure logZ;
 
-  /** On log Z, once it has been asked for. */
-  private @Nullable Double upperBound;
+  /** On log Z. */
+  private final Lazy<Double> upperBound;
 
   public NetworkModel(Snapshot snapshot, Network network) {
     this.network = network;
     this.snapshot = snapshot;
     this.tensors = new FactorTensors(network);
     this.order = network.topologicalOrder();
+    this.upperBound = new Lazy<>(() -> Inference.upperBound(network));
     this.product =
         (none, in) ->
             tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
@@ -128,8 +130,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
 
   @Override
   public synchronized double maxOverestimate() {
-    upperBound = upperBound == null ? Inference.upperBound(network) : upperBound;
-    return logZ == null ? Double.POSITIVE_INFINITY : upperBound - logZ.value();
+    return logZ == null ? Double.POSITIVE_INFINITY : upperBound.get() - logZ.value();
   }
 
   @Override
@@ -168,13 +169,13 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
     Function<Batches.Batch, Array> ofBatch =
         batch -> Array.vector(FactorTensors.logs(run.apply(batch.rows())));
     double[] logs = Batches.of(rows, (table, at) -> table.toArray(at, FLOAT64, 0)).collect(ofBatch);
-    ExactInference exact = null;
+    Lazy<ExactInference> exact = new Lazy<>(this::exact);
     for (int r : rows.rowsWithBlanks().toArray()) {
       engine.checkCancelled();
-      exact = exact == null ? exact() : exact;
-      boolean nothingKnown = Arrays.stream(rows.row(r)).allMatch(Double::isNaN);
+      double[] row = rows.row(r);
+      boolean nothingKnown = Arrays.stream(row).allMatch(Double::isNaN);
       try {
-        logs[r] = nothingKnown ? normaliser.value() : exact.sumRelevant(rows.row(r)).logTotal();
+        logs[r] = nothingKnown ? normaliser.value() : exact.get().sumRelevant(row).logTotal();
       } catch (JunctionTree.TooLargeException tooLarge) {
         throw fault(rows, r, "the row's blanks cannot be summed out: " + tooLarge.getMessage());
       }

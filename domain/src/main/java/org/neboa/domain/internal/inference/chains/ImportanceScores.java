@@ -53,21 +53,15 @@ public final class ImportanceScores {
 
   public Scores of(Table rows, Batches.Encoder encoder, Named<Array> weights, Engine engine) {
     List<Figure> found =
-        RowGroups.onceForCopies(
-            rows,
-            engine,
-            row ->
-                estimate(
-                    encoder.encode(row, new int[1]),
-                    Randomness.of(Fingerprints.of(row.row(0))),
-                    weights,
-                    engine));
+        RowGroups.onceForCopies(rows, engine, one -> estimate(one, encoder, weights, engine));
     return new Scores(Vectors.of(rows.rows(), r -> found.get(r).value()), Kind.LOWER_BOUND)
         .withStdErrors(r -> found.get(r).stdError().orElse(0));
   }
 
   /** By the delta method, the log of a mean has the mean's standard error over the mean. */
-  private Figure estimate(Array row, Randomness randomness, Named<Array> weights, Engine engine) {
+  private Figure estimate(Table one, Batches.Encoder encoder, Named<Array> weights, Engine engine) {
+    Array row = encoder.encode(one, new int[1]);
+    Randomness randomness = Randomness.of(Fingerprints.of(one.row(0)));
     double sum = Double.NEGATIVE_INFINITY;
     double squares = Double.NEGATIVE_INFINITY;
     for (int round = 0; round < rounds; round++) {

@@ -21,10 +21,14 @@ public record FactorGraph(
     int[] sizes, BitSet free, int[] states, List<Potential> potentials, int[] factors) {
   public static FactorGraph of(Network network) {
     int[] sizes = Vectors.ints(network.size(), network::states);
-    BitSet all = new BitSet();
-    all.set(0, sizes.length);
     List<Potential> tables = new ArrayList<>();
     network.factors().forEach(f -> tables.add(Potential.of(sizes, f.scope(), f.logValues())));
+    return of(sizes, tables);
+  }
+
+  static FactorGraph of(int[] sizes, List<Potential> tables) {
+    BitSet all = new BitSet();
+    all.set(0, sizes.length);
     return new FactorGraph(sizes, all, new int[sizes.length], tables, Vectors.range(tables.size()));
   }
 
@@ -68,6 +72,11 @@ public record FactorGraph(
   @Override
   public int[] states() {
     return states.clone();
+  }
+
+  /** For each potential, a table of zeros to count in. */
+  public double[][] noCounts() {
+    return potentials.stream().map(p -> new double[p.table().length]).toArray(double[][]::new);
   }
 
   /** The log of the product of the potentials at a joint state. */

@@ -92,7 +92,7 @@ public final class FactorTensors {
 
   public FactorTensors(Network network) {
     this.network = network;
-    int[] sizes = IntStream.range(0, network.size()).map(network::states).toArray();
+    int[] sizes = Vectors.ints(network.size(), network::states);
     this.logs =
         new double[network.factors().stream().mapToInt(Factor::size).reduce(1, Math::addExact)];
     double[] zeros = new double[logs.length];

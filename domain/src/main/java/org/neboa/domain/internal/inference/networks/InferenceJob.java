@@ -175,7 +175,6 @@ final class InferenceJob {
   /** Sets the marginals from a function of a free variable and a state. They have no errors. */
   void marginals(MatrixEntries probability) {
     marginals = byVariable(probability, (variable, state) -> held[variable] == state ? 1 : 0);
-    stdErrors = Named.none();
   }
 
   void joint(IntToDoubleFunction probability) {

@@ -2,7 +2,6 @@ package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,14 +19,10 @@ import org.neboa.domain.internal.math.Vectors;
 public record Triangulation(int[] sizes, List<int[]> cliques) {
 
   public static Triangulation of(int[] sizes, List<int[]> scopes) {
-    BitSet all = new BitSet();
-    all.set(0, sizes.length);
     List<Potential> shapes =
         scopes.stream().map(scope -> Potential.of(sizes, scope, new double[0])).toList();
-    FactorGraph graph =
-        new FactorGraph(sizes, all, new int[sizes.length], shapes, Vectors.range(shapes.size()));
     Stream<Order.Step> steps =
-        Order.within(graph, Double.MAX_VALUE).steps.stream()
+        Order.within(FactorGraph.of(sizes, shapes), Double.MAX_VALUE).steps.stream()
             .sorted(Comparator.comparingInt(Order.Step::variable));
     return new Triangulation(
         sizes,
@@ -45,29 +40,23 @@ public record Triangulation(int[] sizes, List<int[]> cliques) {
    */
   public Network directed(Network markov, double least, int megabytes) {
     List<Factor> all = new ArrayList<>();
-    cliques.forEach(
-        clique ->
-            all.add(Factor.ofLogs(clique, new double[(int) Potential.entries(sizes, clique)])));
+    for (int[] clique : cliques) {
+      all.add(Factor.ofLogs(clique, new double[(int) Potential.entries(sizes, clique)]));
+    }
     all.addAll(markov.factors());
-    double[][] joints =
-        all.stream().map(factor -> new double[factor.size()]).toArray(double[][]::new);
-    new ExactInference(new Network(markov.variables(), all, false), megabytes)
-        .sum(Vectors.filled(sizes.length, Double.NaN))
-        .addPosteriors(joints, 1);
-    return new Network(
-        markov.variables(),
-        Vectors.list(
-            sizes.length,
-            v -> {
-              double[] totals =
-                  Vectors.of(
-                      joints[v].length / sizes[v],
-                      line -> Vectors.sum(sizes[v], s -> joints[v][line * sizes[v] + s] + least));
-              return Factor.of(
-                  cliques.get(v),
-                  Vectors.of(
-                      joints[v].length, at -> (joints[v][at] + least) / totals[at / sizes[v]]));
-            }),
-        true);
+    ExactInference exact =
+        new ExactInference(new Network(markov.variables(), all, false), megabytes);
+    double[][] joints = exact.graph.noCounts();
+    exact.sum(Vectors.filled(sizes.length, Double.NaN)).addPosteriors(joints, 1);
+    List<Factor> tables = Vectors.list(sizes.length, v -> conditional(v, joints[v], least));
+    return new Network(markov.variables(), tables, true);
+  }
+
+  /** A variable's table given the rest of its clique, from their joint distribution. */
+  private Factor conditional(int variable, double[] joint, double least) {
+    int K = sizes[variable];
+    double[] p = Vectors.of(joint.length, at -> joint[at] + least);
+    double[] totals = Vectors.of(p.length / K, line -> Vectors.sum(K, s -> p[line * K + s]));
+    return Factor.of(cliques.get(variable), Vectors.of(p.length, at -> p[at] / totals[at / K]));
   }
 }
