@@ -7,25 +7,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import org.hipparchus.stat.descriptive.rank.Percentile;
-import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.families.histogram.HistogramModel.Bins;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.Refuse;
 
 /** {@code f(x) = count(x's bin) / (n h_1..h_D)}, where bin j is {@code origin + [j, j + 1) h}. */
 public final class Histogram extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
@@ -60,15 +56,7 @@ public final class Histogram extends BaseFamily implements Takes.Reals, Takes.Bl
 
   @Override
   protected Model model(Snapshot snapshot) {
-    int width = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
-    int bins = snapshot.length("counts");
-    Array widths = snapshot.array("widths", Shape.of(width));
-    Array counts = snapshot.array("counts", Shape.of(bins));
-    double least = Doubles.min(Doubles.concat(widths.toDoubles(), counts.toDoubles()));
-    Refuse.when(least <= 0, "a histogram's widths and counts are positive");
-    Bins grid = new Bins(snapshot.array("origin", Shape.of(width)), widths);
-    return new HistogramModel(
-        snapshot, grid, snapshot.array("bins", Shape.of(bins, width)), counts);
+    return new HistogramModel(snapshot);
   }
 
   @Override

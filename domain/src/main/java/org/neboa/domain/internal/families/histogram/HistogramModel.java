@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.families.histogram;
 
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,17 +12,21 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
+import org.neboa.api.Column;
 import org.neboa.api.Kind;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.CellException;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Refuse;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** A histogram. A row with blanks belongs to every bin that its known cells fall in. */
@@ -33,11 +38,16 @@ final class HistogramModel implements TakesAnyBlanks {
   private final double total;
   private final Map<Array, Matching> ofCompleteRows;
 
-  HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) {
+  HistogramModel(Snapshot snapshot) {
+    int width = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
+    int filled = snapshot.length("counts");
+    Array widths = snapshot.array("widths", Shape.of(width));
     this.snapshot = snapshot;
-    this.grid = grid;
-    this.bins = bins;
-    this.counts = counts;
+    this.counts = snapshot.array("counts", Shape.of(filled));
+    double least = Doubles.min(Doubles.concat(widths.toDoubles(), counts.toDoubles()));
+    Refuse.when(least <= 0, "a histogram's widths and counts are positive");
+    this.grid = new Bins(snapshot.array("origin", Shape.of(width)), widths);
+    this.bins = snapshot.array("bins", Shape.of(filled, width));
     this.total = Arrays.stream(counts.toDoubles()).sum();
     this.ofCompleteRows = grouped(new BitSet());
   }

@@ -80,20 +80,18 @@ public final class Hmm extends BaseFamily implements Takes.AnyBlanks {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    List<Column> columns =
-        Vectors.list(
-            rows.width(),
-            i -> {
-              Column own = rows.schema().columns().get(i);
-              boolean areSymbols =
-                  own.type() == Column.Type.INTEGER
-                      && own.notation().time().isEmpty()
-                      && rows.known(i).distinct().limit(MOST_SYMBOLS + 1).count() <= MOST_SYMBOLS;
-              return areSymbols
-                  ? ColumnTypes.asStates(rows.selectColumns(i), name()).schema().columns().get(0)
-                  : own.hasStates() ? own : own.asReal();
-            });
+    List<Column> columns = Vectors.list(rows.width(), i -> emitted(rows, i));
     return Sequences.require(rows, name()).alignedTo(rows.schema().withColumns(columns));
+  }
+
+  private Column emitted(Table rows, int i) {
+    Column own = rows.schema().columns().get(i);
+    if (own.type() == Column.Type.INTEGER
+        && own.notation().time().isEmpty()
+        && rows.known(i).distinct().limit(MOST_SYMBOLS + 1).count() <= MOST_SYMBOLS) {
+      return ColumnTypes.asStates(rows.selectColumns(i), name()).schema().columns().get(0);
+    }
+    return own.hasStates() ? own : own.asReal();
   }
 
   @Override

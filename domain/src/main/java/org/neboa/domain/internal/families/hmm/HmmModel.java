@@ -2,6 +2,7 @@ package org.neboa.domain.internal.families.hmm;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -157,14 +158,14 @@ final class HmmModel extends SequenceModel implements StatePaths {
           double[] shares = Particles.shares(logs.get(r));
           int state = draws ? new CategoricalSampler(shares).pick(u[r * (D + 1) + D]) : 0;
           for (int i : RowGroups.blanks(row).stream().toArray()) {
-            row[i] =
-                draws
-                    ? drawn(state, i, u[r * (D + 1) + i])
-                    : emissions.isNumber(i)
-                        ? mixed(shares, i).mean()
-                        : mixed(shares, i).mode(schema().columns().get(i).states());
+            row[i] = draws ? drawn(state, i, u[r * (D + 1) + i]) : guessed(mixed(shares, i), i);
           }
         });
+  }
+
+  private double guessed(CellDistribution cell, int column) {
+    int states = schema().columns().get(column).states();
+    return emissions.isNumber(column) ? cell.mean() : cell.mode(states);
   }
 
   private double drawn(int state, int column, double uniform) {
@@ -193,24 +194,18 @@ final class HmmModel extends SequenceModel implements StatePaths {
   /** For each row, {@code log f(x, state | the past)}. */
   private List<double[]> logJoints(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    double[] all =
-        Batches.of(rows, emissions::features)
-            .scoredOn(engine)
-            .collect(
-                batch -> {
-                  Array pasts =
-                      Vectors.ofRows(
-                          batch.size(),
-                          state -> past(rows, batch.first() + Math.min(state, batch.count() - 1)));
-                  return engine
-                      .run(
-                          NO_WEIGHTS,
-                          LOG_JOINT,
-                          Named.of("features", batch.rows())
-                              .with("past", pasts)
-                              .with("theta", arrays.get("theta")))
-                      .get("logs");
-                });
+    Function<Batches.Batch, Array> work =
+        batch -> {
+          int last = batch.count() - 1;
+          Array pasts =
+              Vectors.ofRows(batch.size(), r -> past(rows, batch.first() + Math.min(r, last)));
+          Named<Array> inputs =
+              Named.of("features", batch.rows())
+                  .with("past", pasts)
+                  .with("theta", arrays.get("theta"));
+          return engine.run(NO_WEIGHTS, LOG_JOINT, inputs).get("logs");
+        };
+    double[] all = Batches.of(rows, emissions::features).scoredOn(engine).collect(work);
     return Vectors.list(rows.rows(), r -> Arrays.copyOfRange(all, r * K, (r + 1) * K));
   }
 

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hipparchus.util.MathArrays;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Sequences;
@@ -70,28 +72,13 @@ final class Trellis {
     }
     this.lanes = width;
     int count = (rows - 1) / (lanes * STEPS) + 1;
-    this.places =
-        Vectors.list(
-            count,
-            c ->
-                Vectors.ints(
-                    STEPS * lanes,
-                    i -> {
-                      int at = (i % lanes * count + c) * STEPS + i / lanes;
-                      return at < rows ? stream[at] : -1;
-                    }));
+    this.places = Vectors.list(count, c -> placesOf(c, count, stream));
     IntFunction<Named<Array>> chunk =
         c -> {
           int[] own = places.get(c);
           return Named.of("features", emissions.features(table, own))
-              .with(
-                  "first",
-                  Vectors.matrix(
-                      1, own.length, (line, i) -> own[i] >= 0 && firsts.get(own[i]) ? 1 : 0))
-              .with(
-                  "fresh",
-                  Vectors.matrix(
-                      1, own.length, (line, i) -> own[i] < 0 || firsts.get(own[i]) ? 1 : 0));
+              .with("first", marked(own, row -> row >= 0 && firsts.get(row)))
+              .with("fresh", marked(own, row -> row < 0 || firsts.get(row)));
         };
     this.chunks =
         (double) rows * emissions.features > MOST_KEPT ? chunk : Vectors.list(count, chunk)::get;
@@ -104,37 +91,39 @@ final class Trellis {
    * @param model its {@code start}, {@code transitions} and {@code theta}
    */
   double[][] filtered(Named<Array> model, boolean likeliest) {
-    return byRow(forward(model, likeliest), "alpha");
+    return byRow(sweep(new Forward(likeliest), model, chunks, 1), "alpha");
   }
 
   /** For each row, beta: in proportion to the later rows' density, given each state. */
   double[][] ahead(Named<Array> model) {
-    return byRow(backward(model, forward(model, false), false), "beta");
+    return byRow(backward(model, false), "beta");
   }
 
   /**
    * The E-step: the expected {@code starts}, {@code pairs} and {@code sums}, and the {@code log}.
    */
   Named<Array> expected(Named<Array> model) {
-    List<Named<Array>> parts = backward(model, forward(model, false), true);
-    return parts
-        .get(0)
-        .mapNamed(
-            (name, like) ->
-                Array.of(
-                    like.shape(),
-                    parts.stream()
-                        .map(own -> own.get(name).toDoubles())
-                        .reduce(MathArrays::ebeAdd)
-                        .orElseThrow()));
+    List<Named<Array>> parts = backward(model, true);
+    return parts.get(0).mapNamed((name, like) -> Array.of(like.shape(), total(parts, name)));
   }
 
-  private List<Named<Array>> forward(Named<Array> model, boolean likeliest) {
-    return sweep(new Forward(likeliest), model, chunks, 1);
+  private static double[] total(List<Named<Array>> parts, String name) {
+    Stream<double[]> each = parts.stream().map(own -> own.get(name).toDoubles());
+    return each.reduce(MathArrays::ebeAdd).orElseThrow();
   }
 
-  private List<Named<Array>> backward(
-      Named<Array> model, List<Named<Array>> forward, boolean counts) {
+  private int[] placesOf(int chunk, int count, int[] stream) {
+    int[] at = Vectors.ints(STEPS * lanes, i -> (i % lanes * count + chunk) * STEPS + i / lanes);
+    return Vectors.ints(at.length, i -> at[i] < rows ? stream[at[i]] : -1);
+  }
+
+  /** A line with 1 for each of these rows that passes a test. */
+  private static Array marked(int[] rows, IntPredicate test) {
+    return Vectors.matrix(1, rows.length, (line, i) -> test.test(rows[i]) ? 1 : 0);
+  }
+
+  private List<Named<Array>> backward(Named<Array> model, boolean counts) {
+    List<Named<Array>> forward = sweep(new Forward(false), model, chunks, 1);
     return sweep(new Backward(counts), model, c -> chunks.apply(c).with(forward.get(c)), -1);
   }
 
@@ -157,14 +146,12 @@ final class Trellis {
         }
       }
       Array ends = carried;
+      int first = direction > 0 ? 0 : lanes - 1;
       carried =
           Vectors.matrix(
               K,
               lanes,
-              (k, lane) ->
-                  lane - direction < 0 || lane - direction == lanes
-                      ? 1.0 / K
-                      : ends.get(k * lanes + lane - direction));
+              (k, lane) -> lane == first ? 1.0 / K : ends.get(k * lanes + lane - direction));
     }
     return List.copyOf(done.values());
   }
@@ -238,11 +225,8 @@ final class Trellis {
       if (!counts) {
         return Result.of(CARRIED, beta).and("beta", Tensor.concat(1, betas));
       }
-      Tensor before =
-          Tensor.concat(
-              1,
-              List.of(
-                  in.get("entering"), in.get("alpha").slice(1, 0, b.extent(1) - beta.extent(1))));
+      Tensor allButLast = in.get("alpha").slice(1, 0, b.extent(1) - beta.extent(1));
+      Tensor before = Tensor.concat(1, List.of(in.get("entering"), allButLast));
       Tensor predicted = in.get("fresh").select(start(in), A.matmul(before, true, false));
       Tensor evidence = b.times(Tensor.concat(1, betas));
       Tensor ratio = evidence.dividedBy(predicted.times(evidence).sum(0));

@@ -98,7 +98,7 @@ final class KernelSums {
         steps == byProduct && kernel == RadialKernel.GAUSSIAN
             ? logSums(alike, space, steps.plainSum, batch -> Named.none(), engine)
             : Vectors.filled(alike.rows(), Double.NEGATIVE_INFINITY);
-    int[] far = IntStream.range(0, sums.length).filter(r -> !(sums[r] > LEAST_PLAIN_SUM)).toArray();
+    int[] far = Vectors.where(sums.length, r -> !(sums[r] > LEAST_PLAIN_SUM));
     double[] shifted = logSums(alike.selectRows(far), space, steps.sum, b -> Named.none(), engine);
     IntStream.range(0, far.length).forEach(i -> sums[far[i]] = shifted[i]);
     return Arrays.stream(sums).map(sum -> possible(sum) - logNormaliser).toArray();
@@ -136,8 +136,8 @@ final class KernelSums {
     Step step = randomness.isPresent() ? steps(space, engine).draw : steps(space, engine).mean;
     for (int block = 0; block < space.blocks.size(); block++) {
       Array seed = randomness.orElse(Randomness.of(0)).branch(block).seed();
-      Named<Array> outputs =
-          run(step, space, block, Named.of("q", batch.rows()).with("seed", seed), engine);
+      Named<Array> inputs = space.blocks.get(block).with("q", batch.rows()).with("seed", seed);
+      Named<Array> outputs = engine.run(identity, step, inPrecision(inputs, space, engine));
       for (int r = 0; r < keys.length; r++) {
         double key = outputs.get("key").get(r);
         double joint = randomness.isPresent() ? Math.max(key, keys[r]) : LogSpace.add(key, keys[r]);
@@ -180,12 +180,6 @@ final class KernelSums {
           return engine.carrying(weights, false, START, inputs, overBlocks);
         };
     return Batches.of(rows, space.encoder(type)).scoredOn(engine).collect(work);
-  }
-
-  private Named<Array> run(
-      Step step, WhitenedPoints space, int block, Named<Array> rows, Engine engine) {
-    return engine.run(
-        identity, step, inPrecision(space.blocks.get(block).with(rows), space, engine));
   }
 
   private Named<Array> inPrecision(Named<Array> inputs, WhitenedPoints space, Engine engine) {
