@@ -14,17 +14,22 @@ import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.codecs.RealCoding;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
+import org.neboa.domain.internal.inference.chains.TemperedChains;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
 
 /** An energy model, as far as Markov chains answer for it: its log Z, its samples and its fills. */
 public abstract class ChainModel extends TrainedModel implements Imputer, Annealed, LatentFeatures {
@@ -32,11 +37,22 @@ public abstract class ChainModel extends TrainedModel implements Imputer, Anneal
 
   final RealCoding coding;
 
+  /** The parameters, and any bases that its chains anneal from. */
+  final Named<Array> weights;
+
+  final GibbsSampler sampler;
+  private final Step filters = (p, in) -> Step.Result.of("result", filters(p));
+
   /** Null for a model that was built from given parameters, until its first use. */
   private @Nullable Figure logZ;
 
   /** A model that was built from given parameters may lack log Z, and the bases of its chains. */
-  ChainModel(Snapshot snapshot, List<Parameter> declared, Named<Shape> bases, boolean isSummed) {
+  ChainModel(
+      Snapshot snapshot,
+      List<Parameter> declared,
+      Units visibles,
+      Named<Shape> bases,
+      boolean isSummed) {
     super(
         snapshot,
         declared,
@@ -48,10 +64,18 @@ public abstract class ChainModel extends TrainedModel implements Imputer, Anneal
                     .only(snapshot.arrays()::has)
                     .mapNamed(snapshot::array)));
     this.coding = RealCoding.restore(snapshot);
+    this.weights = parameters().with(snapshot().arrays().only(bases::has));
+    this.sampler =
+        new GibbsSampler(
+            this::chains, visibles, snapshot.schema().width(), weights, snapshot.settings());
     this.logZ = SavedLogZ.restore(snapshot, error -> isSummed).orElse(null);
   }
 
-  abstract GibbsSampler sampler();
+  /** As {@link GibbsSampler.Chains#open}. */
+  abstract TemperedChains chains(Array start, Array given, Randomness randomness, Engine engine);
+
+  /** What turning on each unit of the first hidden block adds to the visible units' fields. */
+  abstract Tensor filters(Named<Tensor> p);
 
   /** The logs of the unnormalised densities of complete rows of visible units. */
   abstract Scores logMasses(Table visible, Engine engine);
@@ -68,7 +92,7 @@ public abstract class ChainModel extends TrainedModel implements Imputer, Anneal
 
   @Override
   public final Figure estimateLogZ(long seed, Engine engine, Progress progress) {
-    return sampler().logZ(Randomness.of(seed).branch("annealing"), engine, progress);
+    return sampler.logZ(Randomness.of(seed).branch("annealing"), engine, progress);
   }
 
   /** A bound stays one, with the interval of log Z around it. */
@@ -83,11 +107,6 @@ public abstract class ChainModel extends TrainedModel implements Imputer, Anneal
             row -> kind,
             Interval.around(0, normaliser.stdError().orElse(0)));
     return coding.decode(scores.withStdErrors(masses::stdError), rows, type(engine));
-  }
-
-  @Override
-  public final boolean canScore(Table rows, Engine engine) {
-    return !rows.hasBlanks();
   }
 
   @Override
@@ -107,7 +126,7 @@ public abstract class ChainModel extends TrainedModel implements Imputer, Anneal
     Table rows = complete(given, engine);
     Scores masses = logMasses(rows, engine);
     Randomness randomness = Randomness.of(seed).branch("reverse");
-    double[] logZs = sampler().reverseLogZ(rows, chainsPerRow, randomness, engine, progress);
+    double[] logZs = sampler.reverseLogZ(rows, chainsPerRow, randomness, engine, progress);
     double[] logs = Vectors.of(logZs.length, row -> masses.logDensity(row) - logZs[row]);
     return coding.decode(new Scores(logs, Kind.APPROXIMATE), given, type(engine));
   }
@@ -119,18 +138,27 @@ public abstract class ChainModel extends TrainedModel implements Imputer, Anneal
   }
 
   Table sampleVisible(int count, Randomness randomness, Engine engine) {
-    return sampler().sample(schema(), count, randomness, engine);
+    return sampler.sample(schema(), count, randomness, engine);
   }
 
   @Override
   public final Table draw(Table rows, long seed, Engine engine) {
     return coding.decode(
-        sampler().fill(visible(rows, engine), Randomness.of(seed).branch("sample"), engine), rows);
+        sampler.fill(visible(rows, engine), Randomness.of(seed).branch("sample"), engine), rows);
   }
 
   @Override
   public final Table guess(Table rows, long seed, Engine engine) {
     return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+  }
+
+  @Override
+  public final Array filters(Engine engine) {
+    return engine.run(parameters(), filters, Named.none()).get("result");
+  }
+
+  final Batches batches(Table visible, Engine engine) {
+    return Batches.of(visible, Batches.bits(type(engine)));
   }
 
   final DType type(Engine engine) {

@@ -21,7 +21,6 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.domain.internal.rows.RowStep;
 
@@ -57,9 +56,7 @@ public final class ClampedModel extends TrainedModel implements Imputer, LatentF
     Table rows = joint.complete(given, engine);
     DType type = joint.type(engine);
     double[] logs =
-        Batches.of(rows, Batches.bits(type))
-            .on(engine)
-            .collect(logMasses.with(parameters(), engine));
+        joint.batches(rows, engine).on(engine).collect(logMasses.with(parameters(), engine));
     if (contrast.isExact()) {
       return joint.coding.decode(new Scores(logs, Kind.EXACT), given, type);
     }
@@ -85,14 +82,9 @@ public final class ClampedModel extends TrainedModel implements Imputer, LatentF
         contrast.blocks().visibles().encoder(joint.type(engine)).encode(row, new int[CHAINS]);
     Randomness randomness = Randomness.of(Fingerprints.of(row.row(0)));
     int levels = (snapshot().settings().get(GibbsSampler.LEVELS) - 1) / SHORTER + 1;
-    try (TemperedChains chains = joint.sampler().opener().open(given, given, randomness, engine)) {
+    try (TemperedChains chains = joint.chains(given, given, randomness, engine)) {
       return chains.annealed(levels, Progress.SILENT).logZ();
     }
-  }
-
-  @Override
-  public boolean canScore(Table rows, Engine engine) {
-    return !rows.hasBlanks();
   }
 
   @Override

@@ -15,10 +15,10 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.inference.chains.TemperedChains;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
@@ -26,29 +26,21 @@ import org.neboa.domain.internal.rows.RowStep;
 /** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
 public final class EnergyModel extends ChainModel implements MeanField {
   private final BipartiteEnergy blocks;
-  private final GibbsSampler sampler;
   private final Enumeration enumeration;
   private final MeanFieldUpdates meanField;
   private final RowStep logMasses = RowStep.of(this::logMasses);
   private final RowStep features;
-  private final Step filters = this::filters;
 
   public EnergyModel(Snapshot snapshot, BipartiteEnergy blocks, List<Parameter> declared) {
     super(
         snapshot,
         declared,
+        blocks.visibles(),
         Named.of(BlockGibbsChains.BASE, Shape.of(blocks.visible())),
         blocks.smaller() <= Enumeration.MOST_SUMMED);
-    Named<Array> parameters = parameters();
     this.blocks = blocks;
-    Named<Array> weights = parameters.with(snapshot.arrays().only(BlockGibbsChains.BASE::equals));
-    GibbsSampler.Chains chains =
-        (start, given, randomness, engine) ->
-            new BlockGibbsChains(blocks, weights, start, given, randomness, engine);
-    this.sampler =
-        new GibbsSampler(chains, blocks.visibles(), blocks.visible(), weights, snapshot.settings());
-    this.enumeration = new Enumeration(blocks, parameters);
-    this.meanField = new MeanFieldUpdates(blocks, parameters);
+    this.enumeration = new Enumeration(blocks, parameters());
+    this.meanField = new MeanFieldUpdates(blocks, parameters());
     this.features = RowStep.of((p, v) -> blocks.hiddenLogits(p, v).sigmoid());
   }
 
@@ -58,8 +50,8 @@ public final class EnergyModel extends ChainModel implements MeanField {
   }
 
   @Override
-  GibbsSampler sampler() {
-    return sampler;
+  TemperedChains chains(Array start, Array given, Randomness randomness, Engine engine) {
+    return new BlockGibbsChains(blocks, weights, start, given, randomness, engine);
   }
 
   @Override
@@ -71,7 +63,7 @@ public final class EnergyModel extends ChainModel implements MeanField {
 
   @Override
   Scores logMasses(Table visible, Engine engine) {
-    Batches batches = Batches.of(visible, Batches.bits(type(engine))).scoredOn(engine);
+    Batches batches = batches(visible, engine).scoredOn(engine);
     return new Scores(batches.collect(logMasses.with(parameters(), engine)), Kind.EXACT);
   }
 
@@ -94,21 +86,14 @@ public final class EnergyModel extends ChainModel implements MeanField {
 
   @Override
   public Array features(Table rows, Engine engine) {
-    return Batches.of(complete(rows, engine), Batches.bits(type(engine)))
-        .matrix(features.with(parameters(), engine));
+    return batches(complete(rows, engine), engine).matrix(features.with(parameters(), engine));
   }
 
   @Override
-  public Array filters(Engine engine) {
-    return engine.run(parameters(), filters, Named.none()).get("result");
-  }
-
-  /** What turning each hidden unit on adds to the visible logits. */
-  private Step.Result filters(Named<Tensor> p, Named<Tensor> in) {
+  Tensor filters(Named<Tensor> p) {
     Tensor units = Tensor.constant(Array.indices(Vectors.range(blocks.hidden())));
     Tensor each = Tensor.oneHot(units, blocks.hidden(), p.values().get(0).type());
-    return Step.Result.of(
-        "result", blocks.visibleLogits(p, each).minus(blocks.visibleLogits(p, each.times(0))));
+    return blocks.visibleLogits(p, each).minus(blocks.visibleLogits(p, each.times(0)));
   }
 
   private Tensor logMasses(Named<Tensor> p, Tensor v) {

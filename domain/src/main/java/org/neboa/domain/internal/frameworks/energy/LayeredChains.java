@@ -30,18 +30,7 @@ final class LayeredChains extends SessionChains {
       Array given,
       Randomness randomness,
       Engine engine) {
-    super(
-        layers
-            .named(
-                X,
-                l ->
-                    l == 0
-                        ? start
-                        : Array.zeros(start.type(), start.shape().with(1, layers.size(l))))
-            .with("given", given),
-        weights,
-        randomness,
-        engine);
+    super(layers.chainsAt(X, start).with("given", given), weights, randomness, engine);
     this.layers = layers;
     if (!start.equals(given)) {
       run(this::settle, 1, 1);

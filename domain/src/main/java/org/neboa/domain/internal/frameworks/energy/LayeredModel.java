@@ -10,13 +10,14 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.internal.inference.chains.ImportanceScores;
+import org.neboa.domain.internal.inference.chains.TemperedChains;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -34,26 +35,18 @@ public final class LayeredModel extends ChainModel {
   private static final double LEAST_RATE = 0.002;
 
   private final Layers layers;
-  private final GibbsSampler sampler;
   private final ImportanceScores sums;
   private final RowStep means;
   private final RowStep bound;
-  private final Step filters = this::filters;
 
   public LayeredModel(Snapshot snapshot, Layers layers) {
     super(
         snapshot,
         layers.energy.parameters(),
+        layers.units(0),
         layers.named(LayeredChains.BASE, l -> Shape.of(layers.size(l))),
         false);
     this.layers = layers;
-    Named<Array> weights =
-        parameters().with(snapshot().arrays().only(name -> name.startsWith(LayeredChains.BASE)));
-    GibbsSampler.Chains chains =
-        (start, given, randomness, engine) ->
-            new LayeredChains(layers, weights, start, given, randomness, engine);
-    this.sampler =
-        new GibbsSampler(chains, layers.units(0), layers.size(0), weights, snapshot.settings());
     this.sums =
         new ImportanceScores(this::logWeights, snapshot.settings().get(ImportanceScores.SAMPLES));
     this.means = RowStep.of((p, v) -> Tensor.concat(1, layers.meanField(p, v).means()));
@@ -66,18 +59,17 @@ public final class LayeredModel extends ChainModel {
   }
 
   @Override
-  GibbsSampler sampler() {
-    return sampler;
+  TemperedChains chains(Array start, Array given, Randomness randomness, Engine engine) {
+    return new LayeredChains(layers, weights, start, given, randomness, engine);
   }
 
   @Override
   Scores logMasses(Table visible, Engine engine) {
-    Batches.Encoder encoder = Batches.bits(type(engine));
-    return layers.count() > 1
-        ? sums.of(visible, encoder, parameters(), engine)
-        : new Scores(
-            Batches.of(visible, encoder).scoredOn(engine).collect(bound.with(parameters(), engine)),
-            Kind.EXACT);
+    if (layers.count() > 1) {
+      return sums.of(visible, Batches.bits(type(engine)), parameters(), engine);
+    }
+    Batches batches = batches(visible, engine).scoredOn(engine);
+    return new Scores(batches.collect(bound.with(parameters(), engine)), Kind.EXACT);
   }
 
   /** Each block's natural parameters that give its units their means on some encoded rows. */
@@ -108,30 +100,23 @@ public final class LayeredModel extends ChainModel {
         rows.rows(), width - layers.size(0), (r, i) -> all.get(r * width + layers.size(0) + i));
   }
 
-  @Override
-  public Array filters(Engine engine) {
-    requireHidden();
-    return engine.run(parameters(), filters, Named.none()).get("result");
-  }
-
   private void requireHidden() {
     Refuse.when(layers.count() == 1, "this " + snapshot().family() + " model has no hidden units");
   }
 
-  /** What turning on each unit of the first hidden block adds to the visible units' fields. */
-  private Step.Result filters(Named<Tensor> p, Named<Tensor> in) {
+  @Override
+  Tensor filters(Named<Tensor> p) {
+    requireHidden();
     int units = layers.size(1);
     DType type = p.values().get(0).type();
     List<Tensor> off = layers.from(Tensor.filled(type, Shape.of(units, layers.size(0)), 0));
     List<Tensor> on = new ArrayList<>(off);
     on.set(1, Tensor.oneHot(Tensor.constant(Array.indices(Vectors.range(units))), units, type));
-    return Step.Result.of("result", layers.slope(p, on, 0).minus(layers.slope(p, off, 0)));
+    return layers.slope(p, on, 0).minus(layers.slope(p, off, 0));
   }
 
   private Array means(Table visible, Engine engine) {
-    return Batches.of(visible, Batches.bits(type(engine)))
-        .on(engine)
-        .matrix(means.with(parameters(), engine));
+    return batches(visible, engine).on(engine).matrix(means.with(parameters(), engine));
   }
 
   /** {@code -E(v, h) - log q(h)}, for draws of h from the mean field. */

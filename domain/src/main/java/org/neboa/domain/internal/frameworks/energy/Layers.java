@@ -7,6 +7,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
@@ -55,6 +56,11 @@ public final class Layers {
       all = all.with(prefix + l, each.apply(l));
     }
     return all;
+  }
+
+  /** Chains at these visible rows, with every hidden unit at 0. */
+  Named<Array> chainsAt(String prefix, Array v) {
+    return named(prefix, l -> l == 0 ? v : Array.zeros(v.type(), v.shape().with(1, size(l))));
   }
 
   List<Tensor> listed(String prefix, Named<Tensor> all) {

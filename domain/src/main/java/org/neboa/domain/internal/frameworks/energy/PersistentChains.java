@@ -19,9 +19,7 @@ public record PersistentChains(Layers layers) implements Objective {
 
   @Override
   public Named<Array> firstMemory(Array rows) {
-    return layers.named(
-        CHAINS,
-        l -> l == 0 ? rows : Array.zeros(rows.type(), rows.shape().with(1, layers.size(l))));
+    return layers.chainsAt(CHAINS, rows);
   }
 
   /** The loss reads the chains as the last update left them, so no gradient reaches their draws. */
