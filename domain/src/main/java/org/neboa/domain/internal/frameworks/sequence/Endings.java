@@ -53,23 +53,16 @@ record Endings(
     for (int k = 0; k < ending.length; left -= counts.counts[k++]) {
       ending[k] = counts.counts[k] / left;
     }
-    List<double[]> known =
-        Vectors.list(
-            states[0].length,
-            i ->
-                Arrays.stream(states)
-                    .mapToDouble(own -> own[i])
-                    .filter(Double::isFinite)
-                    .toArray());
-    double[] centres =
-        Vectors.of(known.size(), i -> known.get(i).length == 0 ? 0 : StatUtils.mean(known.get(i)));
-    double[] deviations =
-        Vectors.of(
-            known.size(),
-            i ->
-                known.get(i).length == 0
-                    ? 0
-                    : Math.sqrt(StatUtils.populationVariance(known.get(i))));
+    double[] centres = new double[states[0].length];
+    double[] deviations = new double[centres.length];
+    for (int i : Vectors.range(centres.length)) {
+      double[] known =
+          Arrays.stream(states).mapToDouble(own -> own[i]).filter(Double::isFinite).toArray();
+      if (known.length > 0) {
+        centres[i] = StatUtils.mean(known);
+        deviations[i] = Math.sqrt(StatUtils.populationVariance(known));
+      }
+    }
     Endings plain = new Endings(counts.values, ending, centres, deviations, NO_TREES);
     return new Endings(
         counts.values, ending, centres, deviations, plain.corrections(rows, all, states, seed));

@@ -98,19 +98,16 @@ public final class RecurrentModel extends SequenceModel implements Explainer {
 
   @Override
   protected Table fillEach(Table rows, boolean draws, long seed, Engine engine) {
-    return RowGroups.edited(
-        rows,
-        (row, r) -> {
-          if (rows.firstBlank(r).isPresent()) {
-            Randomness own = Randomness.of(seed).branch(draws ? r : 0);
-            Particles drawn = particles(rows.selectRows(r), DRAWS, own.asLong(), engine);
-            System.arraycopy(
-                draws ? drawn.resampled(1, own).row(0) : Guesses.from(drawn, row),
-                0,
-                row,
-                0,
-                row.length);
+    return RowGroups.generated(
+        rows.schema(),
+        rows.rows(),
+        r -> {
+          if (rows.firstBlank(r).isEmpty()) {
+            return rows.row(r);
           }
+          Randomness own = Randomness.of(seed).branch(draws ? r : 0);
+          Particles drawn = particles(rows.selectRows(r), DRAWS, own.asLong(), engine);
+          return draws ? drawn.resampled(1, own).row(0) : Guesses.from(drawn, rows.row(r));
         });
   }
 

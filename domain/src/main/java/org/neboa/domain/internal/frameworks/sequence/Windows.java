@@ -92,11 +92,10 @@ public record Windows(RecurrentConditionals model, int D) implements Objective {
       states.add(next.times(goesOn.slice(0, t * n, (t + 1) * n)));
     }
     Tensor logits =
-        ShapeCheck.require(
+        ShapeCheck.perCell(
             "RecurrentConditionals.logits",
             model.logits(p, Tensor.concat(0, states), v, training),
-            v.shape(),
-            List.of(v));
+            v);
     Tensor weights = steps.slice(1, D + 1, D + 2).reshape(T * n);
     return Bernoulli.logMass(logits, v).sum(1).times(weights).reshape(T, n).sum(0).negate();
   }
