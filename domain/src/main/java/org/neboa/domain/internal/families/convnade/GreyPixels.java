@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
@@ -23,7 +24,6 @@ import org.neboa.domain.Parameter;
 import org.neboa.domain.Sweep;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
@@ -62,17 +62,6 @@ final class GreyPixels implements CellNetwork.FixedOrder {
         (train, random) -> Vectors.of(pixels * outputs, i -> one[i % outputs]));
   }
 
-  /** No whole number is {@link Batches#BLANK}. */
-  @Override
-  public Array encode(Table rows, int[] indices, DType type) {
-    return rows.toArray(indices, type, Batches.BLANK);
-  }
-
-  @Override
-  public Tensor known(Tensor rows, DType type) {
-    return Bernoulli.known(rows);
-  }
-
   @Override
   public Tensor predictions(Named<Tensor> p, Tensor rows) {
     return network.logits(p, rows, Optional.empty()).sum(2);
@@ -89,41 +78,41 @@ final class GreyPixels implements CellNetwork.FixedOrder {
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    return batches(p, rows, engine).atMost(MOST_SCORED).collect(logDensity.with(p, engine));
+    return batches(p, rows, engine)
+        .on(engine)
+        .atMost(MOST_SCORED)
+        .collect(logDensity.with(p, engine));
   }
 
   @Override
   public Array surprises(Named<Array> p, Table rows, Engine engine) {
-    return batches(p, rows, engine).atMost(MOST_SCORED).matrix(surprise.with(p, engine));
+    return batches(p, rows, engine).on(engine).atMost(MOST_SCORED).matrix(surprise.with(p, engine));
   }
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    int D = rows.width();
+    return batches(p, rows, engine)
+        .on(engine)
+        .fill(batch -> draw(p, batch.rows(), randomness.branch(batch.index()), engine));
+  }
+
+  private Array draw(Named<Array> p, Array rows, Randomness randomness, Engine engine) {
+    int n = rows.shape().extent(0);
+    int D = rows.shape().extent(1);
     int block =
         IntStream.rangeClosed(1, LONGEST_BLOCK).filter(size -> D % size == 0).max().orElseThrow();
-    BiFunction<Batches.Batch, Carry, Array> work =
-        (batch, carry) -> {
+    Function<Carry, Array> work =
+        carry -> {
           List<Array> blocks = new ArrayList<>();
           for (int first = 0; first < D; first += block) {
+            Array positions = Array.indices(IntStream.range(first, first + block).toArray());
             Named<Array> inputs =
-                Named.of(
-                        "positions", Array.indices(IntStream.range(first, first + block).toArray()))
-                    .with("seed", randomness.branch(batch.index()).branch(first).seed());
+                Named.of("positions", positions).with("seed", randomness.branch(first).seed());
             blocks.add(carry.run(next, inputs).get("pixels"));
           }
-          return Vectors.matrix(
-              batch.size(), D, (r, i) -> blocks.get(i / block).get(r * block + i % block));
+          return Vectors.matrix(n, D, (r, i) -> blocks.get(i / block).get(r * block + i % block));
         };
-    return batches(p, rows, engine)
-        .fill(
-            batch ->
-                engine.carrying(
-                    p,
-                    true,
-                    start,
-                    Named.of("rows", batch.rows()),
-                    carry -> work.apply(batch, carry)));
+    return engine.carrying(p, true, start, Named.of("rows", rows), work);
   }
 
   private Step.Result start(Named<Tensor> p, Named<Tensor> in) {
@@ -176,9 +165,5 @@ final class GreyPixels implements CellNetwork.FixedOrder {
 
   private double centre() {
     return Math.floorDiv(network.levels(), 2);
-  }
-
-  private Batches batches(Named<Array> p, Table rows, Engine engine) {
-    return Batches.of(rows, Batches.bits(Parameter.precision(p, engine))).on(engine);
   }
 }

@@ -31,7 +31,6 @@ import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.domain.internal.rows.RowStep;
 
@@ -84,7 +83,8 @@ public class AutoregressiveModel extends TrainedModel
     double[] logs =
         inputs == 0
             ? network.logDensities(parameters(), rows, inTurn, engine, new Progress.Task() {})
-            : batches(rows, engine)
+            : network
+                .batches(parameters(), rows, engine)
                 .scoredOn(engine)
                 .collect(givenInputs.with(parameters(), engine));
     return new Scores(logs, row -> network.kindOfScore(rows, row), Interval.NONE);
@@ -104,11 +104,6 @@ public class AutoregressiveModel extends TrainedModel
     Tensor terms = network.logMasses(p, rows, Optional.empty());
     Tensor known = network.known(rows, terms.type()).select(terms, terms.scalar(0));
     return known.slice(1, inputs, order.length).cast(DType.FLOAT64).sum(1);
-  }
-
-  private Batches batches(Table ordered, Engine engine) {
-    DType type = Parameter.precision(parameters(), engine);
-    return Batches.of(ordered, (table, indices) -> network.encode(table, indices, type));
   }
 
   @Override
@@ -159,7 +154,9 @@ public class AutoregressiveModel extends TrainedModel
     Table rows = given.alignedTo(schema());
     Table drawn = drawInTurn(rows, seed, engine);
     Array terms =
-        batches(drawn.selectColumns(order), engine).matrix(logMasses.with(parameters(), engine));
+        network
+            .batches(parameters(), drawn.selectColumns(order), engine)
+            .matrix(logMasses.with(parameters(), engine));
     double[] logWeights = new double[rows.rows()];
     for (int cell = 0; cell < terms.shape().size(); cell++) {
       int r = cell / order.length;

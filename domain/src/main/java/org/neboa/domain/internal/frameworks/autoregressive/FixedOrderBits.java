@@ -4,7 +4,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -17,12 +16,11 @@ import org.neboa.domain.Conditionals;
 import org.neboa.domain.Objective;
 import org.neboa.domain.internal.frameworks.neural.BitSampler;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
-import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Scores bits by a family's conditionals in one pass, and draws them by its sweep. */
-public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork.OfBits {
+public final class FixedOrderBits implements CellNetwork.FixedOrder {
   private final Conditionals conditionals;
   private final BitSampler sampler;
   private final RowStep logDensity =
@@ -32,7 +30,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork
 
   public FixedOrderBits(Conditionals conditionals) {
     this.conditionals = conditionals;
-    this.sampler = new BitSampler(conditionals.sweep());
+    this.sampler = new BitSampler(conditionals.sweep(), Optional.empty());
   }
 
   @Override
@@ -67,9 +65,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    Function<Batches.Batch, Array> draw =
-        batch -> sampler.draw(p, batch.rows(), order, randomness.branch(batch.index()), engine);
-    return batches(p, rows, engine).on(engine).fill(draw);
+    return sampler.draw(p, batches(p, rows, engine), order, randomness, engine);
   }
 
   /** A step that gives a function of the logits and the rows. The conditionals see a blank as 0. */

@@ -1,7 +1,9 @@
 package org.neboa.domain.internal.frameworks.neural;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Function;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Carry;
 import org.neboa.api.tensor.DType;
@@ -22,6 +24,7 @@ public final class BitSampler {
   private static final String CARRIED = "carried/";
 
   private final Sweep sweep;
+  private final Optional<Step> startFilling;
   private final Step drawing = this::next;
   private final Step following = (p, in) -> new Step.Result(next(p, in).updates(), Named.none());
 
@@ -33,8 +36,10 @@ public final class BitSampler {
     }
   }
 
-  public BitSampler(Sweep sweep) {
+  /** Where any cell is known, {@code startFilling} starts the sweep from the input {@code rows}. */
+  public BitSampler(Sweep sweep, Optional<Step> startFilling) {
     this.sweep = sweep;
+    this.startFilling = startFilling;
   }
 
   /** The result of a step that starts a sweep with these tensors. */
@@ -42,29 +47,25 @@ public final class BitSampler {
     return new Step.Result(carried.prefixed(CARRIED), Named.none());
   }
 
-  /** The rows, filled from the sweep's own start. */
-  public Array draw(Named<Array> p, Array rows, int[] order, Randomness random, Engine engine) {
-    Step start = new Start(sweep, rows.shape().extent(0), rows.shape().extent(1));
+  /** The rows of some batches, with their blanks drawn in this order. */
+  public Table draw(
+      Named<Array> p, Batches batches, int[] order, Randomness random, Engine engine) {
+    return batches
+        .on(engine)
+        .fill(batch -> draw(p, batch.rows(), order, random.branch(batch.index()), engine));
+  }
+
+  private Array draw(Named<Array> p, Array rows, int[] order, Randomness random, Engine engine) {
+    Optional<Step> fromRows = startFilling.filter(step -> !areBlank(rows));
     return engine.carrying(
         p,
         sweep.carriesMuch(),
-        start,
-        Named.none(),
+        fromRows.orElse(new Start(sweep, rows.shape().extent(0), rows.shape().extent(1))),
+        fromRows.isPresent() ? Named.of("rows", rows) : Named.none(),
         carry -> walk(carry, drawing, rows, order, random));
   }
 
-  /** The same, from what {@code start} makes of the input {@code rows}. */
-  public Array draw(
-      Named<Array> p, Step start, Array rows, int[] order, Randomness random, Engine engine) {
-    return engine.carrying(
-        p,
-        sweep.carriesMuch(),
-        start,
-        Named.of("rows", rows),
-        carry -> walk(carry, drawing, rows, order, random));
-  }
-
-  /** One of the tensors that such a sweep carries out of the last position. */
+  /** One of the tensors carried out of the last position, when {@code start} takes the rows. */
   public Array carriedOut(
       String name, Named<Array> p, Step start, Array rows, int[] order, Engine engine) {
     Function<Carry, Array> work =
@@ -77,7 +78,7 @@ public final class BitSampler {
   }
 
   /** Whether nothing is known of any row, so that there is nothing to send to the backend. */
-  public static boolean areBlank(Array rows) {
+  private static boolean areBlank(Array rows) {
     int cell = 0;
     while (cell < rows.shape().size() && rows.get(cell) == Batches.BLANK) {
       cell++;

@@ -44,11 +44,24 @@ public interface CellNetwork {
     return Named.none();
   }
 
-  /** The rows at some indices, as the methods that take tensors read them. */
-  Array encode(Table rows, int[] indices, DType type);
+  /**
+   * The rows at some indices, as the methods that take tensors read them. By default the cells are
+   * whole numbers that stay as they are, and a blank is 1/2.
+   */
+  default Array encode(Table rows, int[] indices, DType type) {
+    return rows.toArray(indices, type, Batches.BLANK);
+  }
+
+  /** Encoded rows, in the precision that these parameters will have on this engine. */
+  default Batches batches(Named<Array> p, Table rows, Engine engine) {
+    DType type = Parameter.precision(p, engine);
+    return Batches.of(rows, (all, indices) -> encode(all, indices, type));
+  }
 
   /** 1 for each known cell of encoded rows, as {@code [n,D]}. */
-  Tensor known(Tensor rows, DType type);
+  default Tensor known(Tensor rows, DType type) {
+    return Bernoulli.known(rows);
+  }
 
   /**
    * Each cell's log-probability or log-density, as {@code [n,D]}.
@@ -72,22 +85,4 @@ public interface CellNetwork {
 
   /** Draws the blanks in this order, given the known cells. */
   Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine);
-
-  /** The Bernoulli case: each cell is one input and has one logit, and a blank is 1/2. */
-  interface OfBits extends CellNetwork {
-    @Override
-    default Array encode(Table rows, int[] indices, DType type) {
-      return Batches.bits(type).encode(rows, indices);
-    }
-
-    @Override
-    default Tensor known(Tensor rows, DType type) {
-      return Bernoulli.known(rows);
-    }
-
-    /** In the precision that these parameters will have on this engine. */
-    default Batches batches(Named<Array> p, Table rows, Engine engine) {
-      return Batches.of(rows, Batches.bits(Parameter.precision(p, engine)));
-    }
-  }
 }

@@ -27,12 +27,11 @@ import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Scores and draws bits by sweeping a family's orderless network along an ordering. */
-public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfBits {
+public final class AnyOrderBits implements CellNetwork.AnyOrder {
   private final Orderless network;
   private final OrderlessSweep sweep;
   private final BitSampler sampler;
   private final Step startScoring = this::startScoring;
-  private final Step startFilling = this::startFilling;
   private final RowStep guess =
       RowStep.of((p, v) -> Bernoulli.guess(v, logits(p, v, Bernoulli.known(v)).sigmoid()));
   private final Step surprise = this::surpriseOfOneColumn;
@@ -40,7 +39,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
   public AnyOrderBits(Orderless network) {
     this.network = network;
     this.sweep = new OrderlessSweep(network);
-    this.sampler = new BitSampler(sweep);
+    this.sampler = new BitSampler(sweep, Optional.of(this::startFilling));
   }
 
   @Override
@@ -80,14 +79,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    Function<Batches.Batch, Array> draw =
-        batch -> {
-          Randomness own = randomness.branch(batch.index());
-          return BitSampler.areBlank(batch.rows())
-              ? sampler.draw(p, batch.rows(), order, own, engine)
-              : sampler.draw(p, startFilling, batch.rows(), order, own, engine);
-        };
-    return batches(p, rows, engine).on(engine).fill(draw);
+    return sampler.draw(p, batches(p, rows, engine), order, randomness, engine);
   }
 
   @Override
