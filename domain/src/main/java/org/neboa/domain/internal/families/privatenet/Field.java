@@ -82,12 +82,12 @@ final class Field {
     ExactInference exact = new ExactInference(new Network(variables, factors, false), MEGABYTES);
     double[][] logs =
         exact.graph.potentials().stream().map(Potential::table).toArray(double[][]::new);
-    double[][] slopes = zeros();
+    double[][] slopes = exact.graph.noCounts();
     double loss = loss(exact, slopes);
     step = Math.max(step, 0.1);
     for (int i = 0; i < steps; i++) {
       move(logs, slopes, -step);
-      double[][] next = zeros();
+      double[][] next = exact.graph.noCounts();
       double tried = loss(exact, next);
       if (tried < loss) {
         loss = tried;
@@ -105,7 +105,7 @@ final class Field {
   }
 
   private double loss(ExactInference exact, double[][] slopes) {
-    double[][] expected = zeros();
+    double[][] expected = exact.graph.noCounts();
     exact.sum(Vectors.filled(sizes.length, Double.NaN)).addPosteriors(expected, rows);
     double finest = measurements.stream().mapToDouble(Measurement::deviation).min().orElseThrow();
     double loss = 0;
@@ -119,10 +119,6 @@ final class Field {
       }
     }
     return loss;
-  }
-
-  private double[][] zeros() {
-    return factors.stream().map(own -> new double[own.size()]).toArray(double[][]::new);
   }
 
   private static void move(double[][] logs, double[][] slopes, double by) {

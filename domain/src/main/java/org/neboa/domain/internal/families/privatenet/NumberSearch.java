@@ -45,6 +45,11 @@ final class NumberSearch implements ColumnSearch {
   /** The rows that a piece counts if none were found in it, so that its values stay possible. */
   private static final double EMPTY = 0.01;
 
+  /**
+   * An empty piece with this share of the range parts two groups of rows, which get their own bins.
+   */
+  private static final double WIDE = 0.1;
+
   /** Steps from the first up to the end. */
   private record Piece(double first, double end, double rows) {}
 
@@ -224,7 +229,7 @@ final class NumberSearch implements ColumnSearch {
 
   /**
    * The first steps of the bins, and the end. Few values each get a bin, and so does a common one.
-   * The rest are cut at quantiles.
+   * The rest are cut at wide gaps and at quantiles.
    */
   private double[] cuts(int most) {
     double first = pieces.get(0).first;
@@ -238,11 +243,19 @@ final class NumberSearch implements ColumnSearch {
         Math.max(
             total() / most / 3,
             rest / Math.max(1, most - pieces.stream().filter(isCommon).count()));
+    Predicate<Piece> isGap =
+        own ->
+            own.rows <= EMPTY
+                && own.end - own.first > WIDE * (end - first)
+                && Math.min(rows(first, own.first), rows(own.end, end)) > each / 2;
     DoubleStream.Builder cuts = DoubleStream.builder().add(first).add(end);
     double open = 0;
     for (Piece own : pieces) {
       if (isCommon.test(own)) {
         cuts.add(own.first).add(own.end);
+        open = 0;
+      } else if (isGap.test(own)) {
+        cuts.add(Math.floor((own.first + own.end) / 2));
         open = 0;
       } else {
         for (open += own.rows; open > 1.001 * each; open -= each) {
