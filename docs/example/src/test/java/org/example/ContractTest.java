@@ -16,6 +16,7 @@ import org.neboa.api.Table;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
 import org.neboa.domain.testing.NumberTables;
+import org.neboa.domain.testing.SequenceContractSuite;
 
 class ContractTest {
   private static final Neboa ND4J = open("nd4j");
