@@ -75,7 +75,7 @@ public final class Dbm extends LayeredEnergyFamily {
         .suggest(LEARNING_RATE, isWide ? 0.04 : 0.02)
         .suggest(SCHEDULE, "quadratic")
         .suggest(WEIGHT_DECAY, 0)
-        .suggest(L2, isWide ? 2e-4 : 1e-4);
+        .suggest(L2, isWide ? 5e-5 : 1e-4);
   }
 
   @Override
