@@ -47,7 +47,8 @@ public final class ChainCrf extends DensityFamily {
 
     /** Each bit's log-odds after a 0, with the later bits summed out: the backward pass. */
     private List<Tensor> fields(Named<Tensor> p, Tensor rows) {
-      Tensor own = rows.plus(-1).pad(1, 1, 0).plus(1).slice(1, 0, inputs + 1).matmul(p.get("W"));
+      Tensor ones = Tensor.filled(rows.type(), rows.shape().with(1, 1), 1);
+      Tensor own = Tensor.concat(1, List.of(ones, rows)).slice(1, 0, inputs + 1).matmul(p.get("W"));
       List<Tensor> all = new ArrayList<>(List.of(own.slice(1, length - 1, length)));
       for (int t = length - 1; t > 0; t--) {
         Tensor coupled = all.get(0).plus(p.get("J").slice(0, t, t + 1)).softplus();
