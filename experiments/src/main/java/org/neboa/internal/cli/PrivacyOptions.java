@@ -34,6 +34,9 @@ final class PrivacyOptions {
           "With --epsilon, a YAML file of the columns' labels and bounds that are public.")
   private Optional<Path> domain = Optional.empty();
 
+  /** The domain's columns, once it has been read. */
+  private Map<String, Yaml> declared = Map.of();
+
   Settings over(Settings given) {
     Settings own = epsilon.map(value -> given.with("epsilon", value)).orElse(given);
     return delta.map(value -> own.with("delta", value)).orElse(own);
@@ -65,10 +68,12 @@ final class PrivacyOptions {
   }
 
   private Map<String, Yaml> columns() {
-    Map<String, Yaml> all = domain.map(Yaml::read).map(Yaml::entries).orElse(Map.of());
-    if (domain.isPresent() && all.isEmpty()) {
-      throw new InputException(domain.get() + " declares no column");
+    if (domain.isPresent() && declared.isEmpty()) {
+      declared = Yaml.read(domain.get()).entries();
+      if (declared.isEmpty()) {
+        throw new InputException(domain.get() + " declares no column");
+      }
     }
-    return all;
+    return declared;
   }
 }
