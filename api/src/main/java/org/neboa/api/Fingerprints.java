@@ -53,6 +53,11 @@ public record Fingerprints(
     return new Fingerprints(Optional.of(hashes), withheld, parts, all, Optional.empty());
   }
 
+  /** What a row carries from the earlier ones. The rows must have their {@link #pasts}. */
+  public double[] past(int row) {
+    return pasts.orElseThrow().apply(row);
+  }
+
   public Fingerprints withPasts(IntFunction<double[]> ofRow) {
     return new Fingerprints(subjects, withheld, parts, texts, Optional.of(ofRow));
   }

@@ -149,29 +149,7 @@ final class PrivateFit {
             true);
     Schema columns =
         new Schema(
-            read.columns().stream()
-                .map(
-                    own ->
-                        own.isNumeric()
-                            ? new Column(
-                                own.name(),
-                                Column.Type.REAL,
-                                List.of(),
-                                new Notation(
-                                    own.notation()
-                                        .time()
-                                        .map(
-                                            time ->
-                                                new TimeFormat(
-                                                    time.pattern(),
-                                                    time.tick(),
-                                                    time.offset(),
-                                                    TimeFormat.USUAL_FIRST_YEAR)),
-                                    false))
-                            : Column.categorical(own.name(), List.of("label")))
-                .toList(),
-            read.named(),
-            layout);
+            read.columns().stream().map(PrivateFit::typeAlone).toList(), read.named(), layout);
     Map<Integer, List<String>> labels = new HashMap<>();
     Map<Integer, List<Double>> bounds = new HashMap<>();
     request.labels.forEach((name, own) -> labels.put(declared(columns, name, true), own));
@@ -190,6 +168,21 @@ final class PrivateFit {
           bounds.put(index, List.of(range.low(), range.high()));
         });
     return new PrivateFamily.Known(columns, labels, bounds);
+  }
+
+  /** A column without its labels, or anything else that its cells have shown. */
+  private static Column typeAlone(Column own) {
+    if (!own.isNumeric()) {
+      return Column.categorical(own.name(), List.of("label"));
+    }
+    Optional<TimeFormat> time =
+        own.notation()
+            .time()
+            .map(
+                read ->
+                    new TimeFormat(
+                        read.pattern(), read.tick(), read.offset(), TimeFormat.USUAL_FIRST_YEAR));
+    return new Column(own.name(), Column.Type.REAL, List.of(), new Notation(time, false));
   }
 
   private static int declared(Schema columns, String name, boolean hasLabels) {

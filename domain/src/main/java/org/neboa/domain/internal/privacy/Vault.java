@@ -114,19 +114,17 @@ public final class Vault implements Curator {
     pay(rho, 0);
     long sensitivity =
         (long) m * guesses.stream().mapToInt(own -> Math.abs(own.weight())).max().orElseThrow();
-    long[] errors =
-        guesses.stream()
-            .mapToLong(
-                own -> {
-                  long[] counts = exact(own.variables());
-                  return own.weight()
-                      * (IntStream.range(0, counts.length)
-                              .mapToLong(i -> Math.abs(counts[i] - own.counts()[i]))
-                              .sum()
-                          - own.allowance());
-                })
-            .toArray();
+    long[] errors = guesses.stream().mapToLong(this::error).toArray();
     return noise.choice(errors, (long) Math.ceil(2.0 * (double) sensitivity / Math.sqrt(8 * rho)));
+  }
+
+  private long error(Guess guess) {
+    long[] counts = exact(guess.variables());
+    long distance = 0;
+    for (int i = 0; i < counts.length; i++) {
+      distance += Math.abs(counts[i] - guess.counts()[i]);
+    }
+    return guess.weight() * (distance - guess.allowance());
   }
 
   /** Each subject's rows, or m of them at random. */

@@ -112,7 +112,7 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
       // What is checked is the row that follows the table's first.
       String key = model.schema().layout().sequence().get(0);
       Table pair = narrow.head(2).with(Fingerprints.NONE.withKeys(key, row -> key));
-      double[] past = chain.withPasts(pair, engine).fingerprints().pasts().orElseThrow().apply(1);
+      double[] past = chain.withPasts(pair, engine).fingerprints().past(1);
       Table firsts =
           RowGroups.repeated(narrow, 0, SAMPLES)
               .with(Fingerprints.NONE.withKeys(key, Integer::toString));

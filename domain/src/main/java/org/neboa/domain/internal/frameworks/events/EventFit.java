@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
@@ -136,10 +135,11 @@ public final class EventFit {
   }
 
   private Link.Trend trend(int column) {
-    IntFunction<double[]> pasts = rows.fingerprints().pasts().orElseThrow();
+
     double[] steps =
         IntStream.range(0, rows.rows())
-            .mapToDouble(r -> rows.get(r, column) - pasts.apply(r)[History.last(column)])
+            .mapToDouble(
+                r -> rows.get(r, column) - rows.fingerprints().past(r)[History.last(column)])
             .filter(step -> !Double.isNaN(step))
             .toArray();
     long rises = Arrays.stream(steps).filter(step -> step > 0).count();
@@ -168,6 +168,6 @@ public final class EventFit {
   }
 
   private static double position(Table rows, int row) {
-    return rows.fingerprints().pasts().orElseThrow().apply(row)[0];
+    return rows.fingerprints().past(row)[0];
   }
 }

@@ -3,7 +3,6 @@ package org.neboa.domain.internal.frameworks.events;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.FileLayout;
@@ -120,12 +119,13 @@ final class History {
     List<Column> columns = Arrays.stream(chosen).mapToObj(all::get).toList();
     List<String> inputs =
         Arrays.stream(chosen).filter(i -> i >= D).mapToObj(i -> all.get(i).name()).toList();
-    IntFunction<double[]> pasts = rows.fingerprints().pasts().orElseThrow();
+
     return Tables.map(
         rows,
         new Schema(columns, true, FileLayout.NONE.withInputs(inputs)),
         (r, k) -> {
-          double cell = chosen[k] < D ? rows.get(r, chosen[k]) : pasts.apply(r)[chosen[k] - D];
+          double cell =
+              chosen[k] < D ? rows.get(r, chosen[k]) : rows.fingerprints().past(r)[chosen[k] - D];
           return columns.get(k).holds(cell) ? cell : Double.NaN;
         });
   }

@@ -93,7 +93,7 @@ public abstract class SequenceModel implements Sequential, Conditioner {
   }
 
   protected static double[] past(Table rows, int row) {
-    return rows.fingerprints().pasts().orElseThrow().apply(row);
+    return rows.fingerprints().past(row);
   }
 
   protected static Table carrying(Table rows, IntFunction<double[]> pasts) {

@@ -44,13 +44,16 @@ public record Windows(RecurrentConditionals model, int D) implements Objective {
           int t = cell / (D + 2);
           int i = cell % (D + 2);
           int at = window * (length - 1) + t;
-          return at >= stream.length
-              ? 0
-              : i < D
-                  ? rows.get(stream[at], i)
-                  : i == D
-                      ? (firsts.get(stream[at]) ? 0 : 1)
-                      : t > 0 || window == 0 ? (double) count / stream.length : 0;
+          if (at >= stream.length) {
+            return 0;
+          }
+          if (i < D) {
+            return rows.get(stream[at], i);
+          }
+          if (i == D) {
+            return firsts.get(stream[at]) ? 0 : 1;
+          }
+          return t > 0 || window == 0 ? (double) count / stream.length : 0;
         };
     return Table.computed(Schema.real(length * (D + 2)), count, cells);
   }
